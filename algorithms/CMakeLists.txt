@@ -1,0 +1,60 @@
+# One target a layer. A layer sees only its own headers and those of the layers that it links,
+# so an include that runs the wrong way does not compile.
+function(terrain_layer name)
+    cmake_parse_arguments(LAYER "" "" "SOURCES;KERNELS;USES" ${ARGN})
+    add_library(trn_${name} OBJECT ${LAYER_SOURCES})
+    target_link_libraries(trn_${name} PUBLIC ${LAYER_USES})
+    if(IS_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/${name})
+        target_include_directories(trn_${name} PUBLIC ${name})
+    endif()
+    set_property(GLOBAL APPEND PROPERTY TERRAIN_OBJECTS $<TARGET_OBJECTS:trn_${name}>)
+    if(LAYER_KERNELS)
+        foreach(isa IN LISTS instruction_sets)
+            add_library(trn_${name}_${isa} OBJECT ${LAYER_KERNELS})
+            target_link_libraries(trn_${name}_${isa} PRIVATE trn_${name})
+            target_compile_definitions(trn_${name}_${isa} PRIVATE TRN_ISA=${isa})
+            target_compile_options(trn_${name}_${isa} PRIVATE ${${isa}_options})
+            set_property(GLOBAL APPEND PROPERTY TERRAIN_OBJECTS $<TARGET_OBJECTS:trn_${name}_${isa}>)
+        endforeach()
+    endif()
+endfunction()
+
+set(instruction_sets baseline)
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+    list(APPEND instruction_sets avx2 avx512)
+    set(avx2_options -mavx2)
+    set(avx512_options -mavx512f -mavx512dq -mavx512bw -mavx512vl -mprefer-vector-width=512)
+endif()
+
+find_package(Threads REQUIRED)
+
+terrain_layer(base USES Threads::Threads m
+    SOURCES base/context.c base/cpu.c base/parallel.c base/portable_math.c base/report.c base/text.c)
+target_include_directories(trn_base PUBLIC include)
+target_compile_definitions(trn_base PRIVATE TRN_VERSION="${PROJECT_VERSION}")
+
+terrain_layer(grid USES trn_base SOURCES grid/grid.c grid/water.c)
+
+terrain_layer(operation USES trn_grid
+    SOURCES operation/pairs.c operation/parameter.c operation/passes.c operation/placement.c operation/port.c
+            operation/recipe.c operation/run.c operation/run_generator.c operation/run_stepper.c operation/survey.c)
+
+terrain_layer(generate USES trn_operation
+    SOURCES generate/fbm.c generate/fractal.c
+    KERNELS generate/noise_kernel.c)
+
+terrain_layer(erode USES trn_operation
+    SOURCES erode/bed.c erode/droplet.c erode/droplet_round.c
+    KERNELS erode/brush_kernel.c erode/droplet_kernel.c)
+
+terrain_layer(inspect USES trn_operation SOURCES inspect/info.c)
+
+terrain_layer(registry USES trn_operation SOURCES registry.c)
+target_include_directories(trn_registry INTERFACE .)
+
+get_property(core_objects GLOBAL PROPERTY TERRAIN_OBJECTS)
+add_library(terrain SHARED ${core_objects})
+target_link_libraries(terrain PRIVATE Threads::Threads m)
+target_include_directories(terrain INTERFACE
+    $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
+set_target_properties(terrain PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})

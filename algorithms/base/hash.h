@@ -1,0 +1,29 @@
+/* Random values as a pure function of where they are needed, so that order cannot matter. */
+#ifndef TRN_HASH_H
+#define TRN_HASH_H
+
+#include <stdint.h>
+
+/* The SplitMix64 finaliser (Steele, Lea and Flood 2014): a bijection with full avalanche. */
+static inline uint64_t trn_mix(uint64_t bits) {
+    bits = (bits ^ bits >> 30) * 0xBF58476D1CE4E5B9U;
+    bits = (bits ^ bits >> 27) * 0x94D049BB133111EBU;
+    return bits ^ bits >> 31;
+}
+
+/* Derives a key from a key and a number; chain it over (seed, stage, row, column). */
+static inline uint64_t trn_hash(uint64_t key, int64_t number) {
+    return trn_mix(key + ((uint64_t)number + 1) * 0x9E3779B97F4A7C15U);
+}
+
+/* The root key of one stage of an algorithm. Mixing the seed first keeps near seeds unrelated. */
+static inline uint64_t trn_stage_key(uint64_t seed, int64_t stage) {
+    return trn_hash(trn_mix(seed), stage);
+}
+
+/* Uniform in [0, 1). */
+static inline double trn_unit_interval(uint64_t hash) {
+    return (double)(hash >> 11) * 0x1p-53;
+}
+
+#endif

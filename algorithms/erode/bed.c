@@ -1,0 +1,131 @@
+#include "bed.h"
+
+#include "reporting.h"
+#include "water.h"
+#include "window.h"
+
+#include <math.h>
+
+const trn_parameter trn_bed_inputs[] = {
+    {.name = "input", .type = TRN_TYPE_HEIGHTS, .required = true, .group = "Input", .help = "DEM to erode"},
+    {.name = "mask", .type = TRN_TYPE_MASK, .group = "Input",
+     .help = "Ground to protect: the non-zero cells of a raster, or the features of a vector layer"},
+    {0},
+};
+
+const trn_parameter trn_bed_outputs[] = {
+    {.name = "output", .type = TRN_TYPE_HEIGHTS, .required = true, .group = "Output", .help = "The eroded DEM"},
+    {.name = "erosion-map", .type = TRN_TYPE_DEPTHS, .group = "Output", .help = "How far each cell was lowered"},
+    {.name = "deposition-map", .type = TRN_TYPE_DEPTHS, .group = "Output", .help = "How far each cell was raised"},
+    {.name = "flow-map", .type = TRN_TYPE_FIELD, .unit = "m2", .group = "Output",
+     .help = "The area whose rain ran over each cell"},
+    {0},
+};
+
+static double power_of_two_above(double value) {
+    int exponent;
+    frexp(value, &exponent);
+    return ldexp(1, exponent);
+}
+
+trn_status trn_bed_settle(trn_bed_settings *bed, const trn_survey *survey, double cell, trn_context *context) {
+    const double finest = (survey->highest - survey->lowest) * 0x1p-29;
+    if (isnan(bed->quantum))
+        bed->quantum = power_of_two_above(fmax(cell * 0x1p-19, finest * 2));
+    if (bed->quantum < finest || bed->quantum > 1e6)
+        return trn_fail(context, TRN_BAD_INPUT, "heights that span %s m do not fit in 2^29 steps of the quantum",
+                        trn_rounded_text(survey->highest - survey->lowest, 6).chars);
+    return TRN_OK;
+}
+
+/* Adding 1.5 * 2^52 rounds to an integer and leaves it in the low bits. */
+static inline uint32_t fixed_point(float height, double per_quantum) {
+    const double rounded = height * per_quantum + 0x1.8p52;
+    uint64_t bits;
+    memcpy(&bits, &rounded, sizeof bits);
+    return (uint32_t)bits * TRN_BED_QUANTUM;
+}
+
+static inline bool is_set(float mask) {
+    return mask > 0 || mask < 0;
+}
+
+void trn_bed_start(const trn_tile *tile, const trn_bed_settings *bed, trn_window cells, const trn_raster *inputs) {
+    const double per_quantum = 1 / bed->quantum;
+    for (int y = cells.y; y < cells.y + cells.height; y++) {
+        const float *heights = trn_cell(inputs[TRN_BED_DEM], cells.x, y);
+        uint32_t *row = trn_state(tile, TRN_BED_PLANE, cells.x, y);
+        for (int x = 0; x < cells.width; x++)
+            row[x] = isfinite(heights[x]) ? fixed_point(heights[x], per_quantum) : TRN_BED_OUTLET;
+        const float *mask = inputs[TRN_BED_MASK].cells ? trn_cell(inputs[TRN_BED_MASK], cells.x, y) : NULL;
+        for (int x = 0; mask && x < cells.width; x++)
+            row[x] |= is_set(mask[x]) ? TRN_BED_FIXED : 0;
+    }
+    if (bed->water == TRN_WATER_KEEP)
+        trn_flag_water(inputs[TRN_BED_DEM], cells, trn_state(tile, TRN_BED_PLANE, cells.x, cells.y), tile->stride,
+                       TRN_BED_OUTLET, TRN_BED_FIXED);
+}
+
+static void write_depths(trn_raster map, float sign, int x, int y, int width, const float *before, const float *after) {
+    float *depths = map.cells ? trn_cell(map, x, y) : NULL;
+    for (int i = 0; depths && i < width; i++) {
+        const float depth = sign * (after[i] - before[i]);
+        depths[i] = depth <= 0 ? 0 : depth;
+    }
+}
+
+void trn_bed_finish(const trn_tile *tile, const trn_bed_settings *bed, trn_window cells, const trn_raster *inputs,
+                    const trn_raster *outputs) {
+    const double per_quantum = 1 / bed->quantum;
+    for (int y = cells.y; y < cells.y + cells.height; y++) {
+        const float *before = trn_cell(inputs[TRN_BED_DEM], cells.x, y);
+        const uint32_t *row = trn_state(tile, TRN_BED_PLANE, cells.x, y);
+        float *after = trn_cell(outputs[TRN_BED_OUTPUT], cells.x, y);
+        int64_t lowered = 0, raised = 0, water = 0;
+        for (int x = 0; x < cells.width; x++) {
+            const int32_t change =
+                row[x] & TRN_BED_FLAGS ? 0 : (int32_t)(row[x] - fixed_point(before[x], per_quantum)) / TRN_BED_QUANTUM;
+            after[x] = change == 0 ? before[x] : (float)(before[x] + change * bed->quantum);
+            lowered += TRN_MAX(-change, 0);
+            raised += TRN_MAX(change, 0);
+            water += (row[x] & TRN_BED_OUTLET) && isfinite(before[x]);
+        }
+        write_depths(outputs[TRN_BED_EROSION], -1, cells.x, y, cells.width, before, after);
+        write_depths(outputs[TRN_BED_DEPOSITION], 1, cells.x, y, cells.width, before, after);
+        int64_t protected = 0;
+        for (int x = 0; inputs[TRN_BED_MASK].cells && x < cells.width; x++)
+            protected += is_set(*trn_cell(inputs[TRN_BED_MASK], cells.x + x, y));
+        tile->tallies[(int64_t)y * TRN_BED_BANDS / tile->job->grid.height] += lowered;
+        tile->tallies[TRN_BED_RAISED] += raised;
+        tile->tallies[TRN_BED_WATER] += water;
+        tile->tallies[TRN_BED_PROTECTED] += protected;
+    }
+}
+
+trn_status trn_bed_conclude(const trn_job *job, const trn_bed_settings *bed, const int64_t *tallies,
+                            trn_report *report, trn_context *context) {
+    const int64_t raised = tallies[TRN_BED_RAISED], exported = tallies[TRN_BED_EXPORTED];
+    int64_t lowered = 0;
+    double volume = 0;
+    for (int band = 0; band < TRN_BED_BANDS; band++) {
+        const trn_spacing cell = trn_grid_spacing(&job->grid, (int)((band + 0.5) * job->grid.height / TRN_BED_BANDS));
+        lowered += tallies[band];
+        volume += (double)tallies[band] * bed->quantum * cell.x * cell.y;
+    }
+    /* Material crosses the edge of a window uncounted. */
+    if (trn_covers(job->window, trn_whole(&job->grid)) && lowered != raised + exported)
+        return trn_fail(context, TRN_INTERNAL_ERROR, "the sediment does not balance: a change passed 2^29 quanta");
+    const double per_quantum = lowered ? volume / (double)lowered : 0;
+    const double deposited_m3 = (double)raised * per_quantum, exported_m3 = (double)exported * per_quantum;
+    trn_report_real(report, "eroded_m3", lowered == raised + exported ? deposited_m3 + exported_m3 : volume);
+    trn_report_real(report, "deposited_m3", deposited_m3);
+    trn_report_real(report, "exported_m3", exported_m3);
+    trn_report_integer(report, "eroded_quanta", lowered);
+    trn_report_integer(report, "deposited_quanta", raised);
+    trn_report_integer(report, "exported_quanta", exported);
+    trn_report_integer(report, "water_cells", tallies[TRN_BED_WATER]);
+    trn_report_integer(report, "protected_cells", tallies[TRN_BED_PROTECTED]);
+    if (tallies[TRN_BED_WATER] > 0)
+        trn_report_assumption(report, "exactly level ground is standing water, and is kept as it is (option water)");
+    return TRN_OK;
+}

@@ -1,0 +1,59 @@
+/* The bed: the ground that erosion works on, in fixed point so that material is moved exactly.
+ *
+ * A cell is 30 bits of height, in quanta, above 2 bits of flags. Heights wrap around: only differences
+ * between nearby cells, and from a cell's own start, are ever taken. */
+#ifndef TRN_BED_H
+#define TRN_BED_H
+
+#include "algorithm.h"
+#include "survey.h"
+
+enum {
+    TRN_BED_OUTLET = 1, /* outside the grid, nodata or standing water: what reaches it is gone */
+    TRN_BED_FIXED = 2,  /* protected ground and shores: water runs over it and changes nothing */
+    TRN_BED_FLAGS = 3,
+    TRN_BED_QUANTUM = 4
+};
+
+/* The rows, planes and tallies that every method has. Its own follow these. */
+enum { TRN_BED_PLANE };
+enum { TRN_BED_DEM, TRN_BED_MASK };
+enum { TRN_BED_OUTPUT, TRN_BED_EROSION, TRN_BED_DEPOSITION, TRN_BED_FLOW };
+enum { TRN_BED_BANDS = 64 }; /* cell area varies with latitude, so lowering is summed by bands of rows */
+enum { TRN_BED_RAISED = TRN_BED_BANDS, TRN_BED_EXPORTED, TRN_BED_WATER, TRN_BED_PROTECTED, TRN_BED_TALLIES };
+
+/* Standing water is found from this far around a cell. */
+enum { TRN_BED_START_HALO = 5 };
+
+typedef struct {
+    int water;
+    double quantum;
+} trn_bed_settings;
+
+enum { TRN_WATER_KEEP, TRN_WATER_ERODE };
+
+#define TRN_BED_PARAMETERS(settings)                                                                         \
+    {.name = "water", TRN_VALUE(CHOICE, settings, bed.water), .initial = "keep", TRN_CHOICES("keep", "erode"), \
+     .group = "Ground",                                                                                      \
+     .help = "Whether lakes and sea, which are exactly level over 5 x 5 cells, keep their level and shores"}, \
+    {                                                                                                        \
+        .name = "quantum", TRN_VALUE(REAL, settings, bed.quantum), .initial = "auto", .min = 1e-15, .max = 1e6, \
+        .unit = "m", .group = "Ground", .advanced = true,                                                    \
+        .help = "Smallest change of height. Auto is a few millionths of a cell"                              \
+    }
+
+extern const trn_parameter trn_bed_inputs[], trn_bed_outputs[];
+
+trn_status trn_bed_settle(trn_bed_settings *bed, const trn_survey *survey, double cell, trn_context *context);
+
+void trn_bed_start(const trn_tile *tile, const trn_bed_settings *bed, trn_window cells, const trn_raster *inputs);
+
+/* Writes the DEM and the maps of erosion and deposition. A cell whose bed did not move keeps its bits. */
+void trn_bed_finish(const trn_tile *tile, const trn_bed_settings *bed, trn_window cells, const trn_raster *inputs,
+                    const trn_raster *outputs);
+
+/* Reports the volumes, and fails if a whole run's do not balance. */
+trn_status trn_bed_conclude(const trn_job *job, const trn_bed_settings *bed, const int64_t *tallies,
+                            trn_report *report, trn_context *context);
+
+#endif

@@ -1,0 +1,41 @@
+/* Running a recipe on rasters of any size. */
+#ifndef TERRAIN_JOB_H
+#define TERRAIN_JOB_H
+
+#include "terrain/grid.h"
+#include "terrain/recipe.h"
+#include "terrain/report.h"
+
+/* An input or output: either a raster in memory, or a function that fills (input) or takes (output)
+ * one piece at a time, on the caller's thread. A zeroed port is absent. */
+typedef struct {
+    trn_raster raster;
+    trn_status (*transfer)(void *data, trn_raster piece, trn_context *context);
+    void *data;
+} trn_port;
+
+/* Temporary storage for the state of a run that does not fit its memory budget. */
+typedef struct {
+    trn_status (*transfer)(void *data, bool writing, uint64_t offset, void *bytes, size_t count,
+                           trn_context *context);
+    void *data;
+} trn_scratch;
+
+typedef struct {
+    const trn_recipe *recipe;
+    trn_grid grid;
+    trn_window window; /* the cells wanted, with the bits of a whole run; zeroed: all of them */
+    trn_port inputs[TRN_MAX_PORTS], outputs[TRN_MAX_PORTS]; /* in the order of the operation's tables */
+    trn_scratch scratch; /* without it, a run that exceeds the budget is refused */
+    bool averaged;       /* generators: approximate each cell's mean, as an overview does */
+} trn_job;
+
+/* Runs the job and appends to `report`, which may be NULL. Its entry "recipe" is the canonical text
+ * with every "auto" that depends on the input settled. */
+TRN_API trn_status trn_run(const trn_job *job, trn_report *report, trn_context *context);
+
+/* For work split among processes: gives the settled recipe, and how many cells around its window a
+ * job with that recipe reads (-1: all). Reads at most a sample of the input. */
+TRN_API trn_status trn_settle(const trn_job *job, trn_recipe **settled, int64_t *halo, trn_context *context);
+
+#endif

@@ -1,0 +1,72 @@
+/* Operations and their parameter tables, from which every interface is derived. */
+#ifndef TERRAIN_OPERATION_H
+#define TERRAIN_OPERATION_H
+
+#include "terrain/context.h"
+
+typedef enum {
+    TRN_TYPE_INTEGER, /* int64_t */
+    TRN_TYPE_SEED,    /* uint64_t */
+    TRN_TYPE_REAL,    /* double */
+    TRN_TYPE_CHOICE,  /* int, an index into `choices` */
+    TRN_TYPE_FLAG,    /* bool */
+    TRN_TYPE_SIZE,    /* int64_t[2]: WIDTHxHEIGHT, or one number for both */
+    TRN_TYPE_EXTENT,  /* double[2]: XxY, or one number for both */
+    TRN_TYPE_BYTES,   /* int64_t: a number with K, M, G or T */
+    TRN_TYPE_LIST,    /* trn_list: the one type whose key may repeat */
+    /* The rest are `const char *`, NULL when not given. */
+    TRN_TYPE_TEXT,
+    TRN_TYPE_CRS,
+    TRN_TYPE_RASTER, /* the name of a raster */
+    /* These type the inputs and outputs of an operation. */
+    TRN_TYPE_HEIGHTS, /* a DEM */
+    TRN_TYPE_DEPTHS,  /* a vertical distance, in the unit of the DEM */
+    TRN_TYPE_MASK,    /* a raster or vector layer; arrives as cells that are non-zero inside it */
+    TRN_TYPE_FIELD    /* any other quantity, in the row's `unit` */
+} trn_type;
+
+enum { TRN_MAX_LIST = 64, TRN_MAX_PORTS = 8 };
+
+typedef struct {
+    const char *items[TRN_MAX_LIST + 1]; /* ends with NULL */
+} trn_list;
+
+/* A number whose default is "auto" holds this until it is settled; a real holds NaN. */
+#define TRN_AUTO INT64_MIN
+
+typedef struct {
+    const char *name; /* lower case with hyphens; NULL ends a table */
+    trn_type type;
+    size_t offset;       /* of its value in the table's settings */
+    const char *initial; /* the default, as a user would type it; NULL for none */
+    double min, max;
+    const char *unit;
+    const char *const *choices; /* ends with NULL */
+    const char *help;
+    const char *group; /* heading in help and dialogs */
+    bool advanced;
+    bool required; /* an input or output that every run has: a positional argument */
+} trn_parameter;
+
+/* How far away the cells that decide a cell's value can lie. */
+typedef enum { TRN_REACH_POINT, TRN_REACH_HALO, TRN_REACH_GLOBAL } trn_reach;
+
+typedef struct {
+    const char *verb;
+    const char *method; /* NULL if the verb has only one */
+    const char *summary, *help;
+    const char *const *examples; /* command arguments after the verb; ends with NULL */
+    const trn_parameter *parameters, *inputs, *outputs;
+    trn_reach reach;
+    const struct trn_algorithm *algorithm;
+} trn_operation;
+
+/* Every operation, ending with NULL. Those of one verb are adjacent, the default method first. */
+TRN_API const trn_operation *const *trn_operations(void);
+
+/* An operation without inputs makes its own grid, and takes these keys too. */
+TRN_API const trn_parameter *trn_placement_parameters(void);
+
+TRN_API int trn_parameter_count(const trn_parameter *table);
+
+#endif

@@ -1,0 +1,21 @@
+/* Recipes: an operation with validated values. Immutable, and readable from any thread. */
+#ifndef TERRAIN_RECIPE_H
+#define TERRAIN_RECIPE_H
+
+#include "terrain/operation.h"
+
+typedef struct trn_recipe trn_recipe;
+
+/* Reads `key=value,key=value` for a verb such as "generate" or "erode". */
+TRN_API trn_status trn_recipe_parse(const char *verb, const char *text, trn_recipe **recipe,
+                                    trn_context *context);
+
+TRN_API const trn_operation *trn_recipe_operation(const trn_recipe *recipe);
+
+/* The canonical text, which spells out every parameter and parses to an equal recipe.
+ * Release it with free(). NULL if memory ran out. */
+TRN_API char *trn_recipe_text(const trn_recipe *recipe);
+
+TRN_API void trn_recipe_free(trn_recipe *recipe);
+
+#endif

@@ -1,0 +1,72 @@
+/* What an operation implements. Its reach decides which member of trn_algorithm does the work; tiling,
+ * threading and streaming are then supplied by the runner for that reach. */
+#ifndef TRN_ALGORITHM_H
+#define TRN_ALGORITHM_H
+
+#include "parameter.h"
+#include "terrain/job.h"
+
+/* Point reach: any window can be made alone. */
+typedef struct {
+    int width, height;  /* of the largest piece that `make` is asked for */
+    size_t work_bytes;  /* per thread, aligned to 64 bytes */
+    double nanoseconds; /* per cell, roughly */
+    void (*make)(const trn_job *job, const void *settings, trn_raster piece, void *work);
+} trn_generator;
+
+/* Halo reach: a state of 32-bit planes advances in steps, each of which sees a bounded distance. */
+typedef struct {
+    int64_t steps;
+    int start_halo; /* input cells around a cell that decide its first state */
+    int step_halo;  /* state cells around a cell that decide its next state */
+    int planes;     /* the first `kept_planes` carry over between steps; the rest start at zero */
+    int kept_planes;
+    uint32_t outside; /* what plane 0 holds around the tile */
+} trn_schedule;
+
+enum { TRN_MAX_PLANES = 8, TRN_TILE_BORDER = 2, TRN_TALLIES = 80 };
+
+/* The state of part of the grid. Each plane has TRN_TILE_BORDER more cells on every side, and can be
+ * read a vector past that. */
+typedef struct {
+    const trn_job *job;
+    const void *settings;
+    trn_window held;
+    uint32_t *planes[TRN_MAX_PLANES]; /* each at the top-left cell of `held` */
+    ptrdiff_t stride;
+    _Atomic int64_t *tallies; /* integer sums over the whole run, so that order cannot matter */
+} trn_tile;
+
+static inline uint32_t *trn_state(const trn_tile *tile, int plane, int x, int y) {
+    return tile->planes[plane] + (ptrdiff_t)(y - tile->held.y) * tile->stride + (x - tile->held.x);
+}
+
+typedef struct {
+    trn_status (*schedule)(const trn_job *job, const void *settings, trn_schedule *schedule, trn_context *context);
+    /* Sets the state of `cells`. The inputs cover them and the start halo; absent ones have no cells. */
+    void (*start)(const trn_tile *tile, trn_window cells, const trn_raster *inputs);
+    /* Advances at least `cells`, whose halo is up to date. Only what begins in `owned` is tallied. */
+    trn_status (*step)(const trn_tile *tile, int64_t step, trn_window cells, trn_window owned, trn_context *context);
+    void (*finish)(const trn_tile *tile, trn_window cells, const trn_raster *inputs, const trn_raster *outputs);
+    trn_status (*conclude)(const trn_job *job, const void *settings, const int64_t *tallies, trn_report *report,
+                           trn_context *context);
+} trn_stepper;
+
+typedef struct trn_algorithm {
+    size_t settings_size;
+    /* Optional: refuses values that are each in range but wrong together. */
+    trn_status (*check)(const void *settings, trn_context *context);
+    /* Optional: replaces "auto" with values that suit the job's input. */
+    trn_status (*settle)(const trn_job *job, void *settings, trn_context *context);
+
+    const trn_generator *generator;
+    const trn_stepper *stepper;
+    /* Global reach: reads and writes the ports itself, within the context's memory budget. */
+    trn_status (*run)(const trn_job *job, const void *settings, trn_report *report, trn_context *context);
+} trn_algorithm;
+
+static inline bool trn_is_generator(const trn_operation *operation) {
+    return !operation->inputs;
+}
+
+#endif

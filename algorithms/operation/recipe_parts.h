@@ -1,0 +1,22 @@
+/* The inside of a recipe, for the layers that build and run one. */
+#ifndef TRN_RECIPE_PARTS_H
+#define TRN_RECIPE_PARTS_H
+
+#include "algorithm.h"
+#include "placement.h"
+
+struct trn_recipe {
+    const trn_operation *operation;
+    trn_placement placement; /* of a generator */
+    max_align_t settings[];  /* followed by the text that its values point to */
+};
+
+/* Keys that are not the operation's own go to `others`, which may be NULL, and borrow from `pairs`. */
+trn_status trn_recipe_new(const trn_operation *operation, const trn_pairs *pairs, const trn_binding *others,
+                          trn_recipe **recipe, trn_context *context);
+
+/* A new recipe for the same operation with other values. */
+trn_status trn_recipe_with(const trn_recipe *original, const void *settings, const trn_placement *placement,
+                           trn_recipe **recipe, trn_context *context);
+
+#endif

@@ -1,0 +1,61 @@
+/* The list of operations. A verb's first is its default method. */
+#include "registry.h"
+
+#include "recipe_parts.h"
+#include "support.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#define OPERATIONS(X)                                                                                        \
+    X(trn_generate_fbm)                                                                                      \
+    X(trn_erode_droplet)                                                                                     \
+    X(trn_info)
+
+#define DECLARE(operation) extern const trn_operation operation;
+#define LIST(operation) &(operation),
+
+OPERATIONS(DECLARE)
+
+static const trn_operation *const operations[] = {OPERATIONS(LIST) NULL};
+
+const trn_operation *const *trn_operations(void) {
+    return operations;
+}
+
+trn_status trn_find_operation(const char *verb, const char *method, const trn_operation **operation,
+                              trn_context *context) {
+    const char *verbs[TRN_COUNT(operations)] = {0}, *methods[TRN_COUNT(operations)] = {0};
+    int verb_count = 0, method_count = 0;
+    for (int i = 0; operations[i]; i++) {
+        *operation = operations[i];
+        if (i == 0 || strcmp(operations[i - 1]->verb, operations[i]->verb) != 0)
+            verbs[verb_count++] = operations[i]->verb;
+        if (!trn_same_name(operations[i]->verb, verb))
+            continue;
+        if (!method || (operations[i]->method && trn_same_name(operations[i]->method, method)))
+            return TRN_OK;
+        if (!operations[i]->method)
+            return trn_fail(context, TRN_BAD_REQUEST, "%s has no methods", operations[i]->verb);
+        methods[method_count++] = operations[i]->method;
+    }
+    return method_count ? trn_refuse_choice("method", method, methods, context)
+                        : trn_refuse_choice("verb", verb, verbs, context);
+}
+
+static trn_status parse_in_place(const char *verb, char *text, trn_recipe **recipe, trn_context *context) {
+    trn_pairs pairs;
+    pairs.count = 0;
+    const trn_operation *operation;
+    TRN_TRY(trn_pairs_parse(&pairs, text, context));
+    TRN_TRY(trn_find_operation(verb, trn_pairs_find(&pairs, "method"), &operation, context));
+    return trn_recipe_new(operation, &pairs, NULL, recipe, context);
+}
+
+trn_status trn_recipe_parse(const char *verb, const char *text, trn_recipe **recipe, trn_context *context) {
+    *recipe = NULL;
+    char *copy = strndup(text, TRN_MAX_TEXT + 1);
+    const trn_status status = copy ? parse_in_place(verb, copy, recipe, context) : trn_out_of_memory(context);
+    free(copy);
+    return status;
+}

@@ -1,0 +1,135 @@
+/* From the words of a command line to keys and values. */
+#include "cli.h"
+#include "registry.h"
+#include "support.h"
+
+#include <cpl_conv.h>
+#include <string.h>
+
+typedef struct {
+    const char *name, *alias;
+    size_t offset;
+} command_switch;
+
+static const command_switch switches[] = {
+    {"help", "h", offsetof(trn_command, help)},          {"json-usage", "json-usage", offsetof(trn_command, usage)},
+    {"version", "version", offsetof(trn_command, version)}, {"quiet", "q", offsetof(trn_command, quiet)},
+    {"json", "json", offsetof(trn_command, json)},       {"progress", "progress", offsetof(trn_command, progress)},
+};
+
+static bool set_switch(trn_command *command, const char *name) {
+    for (int i = 0; i < TRN_COUNT(switches); i++)
+        if (trn_same_name(name, switches[i].name) || trn_same_name(name, switches[i].alias)) {
+            *(bool *)((char *)command + switches[i].offset) = true;
+            return true;
+        }
+    return false;
+}
+
+/* The name in "-name" or "--name", or NULL if the word is not an option. */
+static char *option_name(char *word) {
+    return word[0] != '-' || !word[1] ? NULL : word + 1 + (word[1] == '-');
+}
+
+/* The method decides which options there are, so it is read first. */
+static const char *find_method(char **words) {
+    for (; *words && strcmp(*words, "--") != 0; words++) {
+        const char *name = option_name(*words);
+        if (name && STARTS_WITH_CI(name, "method="))
+            return name + strlen("method=");
+        if (name && EQUAL(name, "method"))
+            return words[1];
+    }
+    return NULL;
+}
+
+static trn_status add(trn_command *command, const char *key, const char *value, trn_context *context) {
+    if (command->count == 2 * TRN_MAX_PAIRS)
+        return trn_fail(context, TRN_BAD_REQUEST, "more options than the limit of %d", TRN_MAX_PAIRS);
+    command->arguments[command->count++] = key;
+    command->arguments[command->count++] = value;
+    return TRN_OK;
+}
+
+static trn_status find_option(const trn_command *command, const char *name, const trn_parameter **found,
+                              trn_context *context) {
+    static const trn_parameter method = {.name = "method", .type = TRN_TYPE_TEXT};
+    const trn_parameter *tables[TRN_MAX_TABLES];
+    trn_suggestion suggestion = {.typed = name};
+    *found = &method;
+    if (trn_same_name(name, method.name))
+        return TRN_OK;
+    for (int i = 0, count = command->operation ? trn_geo_tables(command->operation, tables) : 0; i < count; i++)
+        for (*found = tables[i]; (*found)->name; ++*found) {
+            if (trn_same_name((*found)->name, name))
+                return TRN_OK;
+            trn_suggest(&suggestion, (*found)->name);
+        }
+    trn_suggest(&suggestion, method.name);
+    for (int i = 0; i < TRN_COUNT(switches); i++)
+        trn_suggest(&suggestion, switches[i].name);
+    return trn_fail(context, TRN_BAD_REQUEST, "unknown option --%.60s; did you mean --%s?", name, suggestion.nearest);
+}
+
+/* GDAL's --config KEY VALUE, or KEY=VALUE. */
+static trn_status set_config(char ***words, trn_context *context) {
+    char *key = *++*words, *equals = key ? strchr(key, '=') : NULL;
+    const char *value = equals ? equals + 1 : key ? *++*words : NULL;
+    if (!value)
+        return trn_fail(context, TRN_BAD_REQUEST, "--config needs a key and a value");
+    if (equals)
+        *equals = '\0';
+    CPLSetConfigOption(key, value);
+    return TRN_OK;
+}
+
+/* Leaves `words` at the last one that the option used. */
+static trn_status read_option(trn_command *command, char ***words, trn_context *context) {
+    char *name = option_name(**words), *equals = strchr(name, '=');
+    if (set_switch(command, name))
+        return TRN_OK;
+    if (EQUAL(name, "config"))
+        return set_config(words, context);
+    if (equals)
+        *equals = '\0';
+    const trn_parameter *row;
+    TRN_TRY(find_option(command, name, &row, context));
+    const char *value = equals ? equals + 1 : row->type == TRN_TYPE_FLAG ? "yes" : *++*words;
+    if (!value || (!equals && STARTS_WITH(value, "--")))
+        return trn_fail(context, TRN_BAD_REQUEST, "--%s needs a value", row->name);
+    return add(command, row->name, value, context);
+}
+
+/* Bare words name the required inputs, then the required outputs. */
+static trn_status add_positional(trn_command *command, int position, const char *word, trn_context *context) {
+    const trn_operation *operation = command->operation;
+    const trn_parameter *tables[] = {operation ? operation->inputs : NULL, operation ? operation->outputs : NULL};
+    for (int i = 0; i < TRN_COUNT(tables); i++)
+        for (const trn_parameter *row = tables[i]; row && row->name; row++)
+            if (row->required && position-- == 0)
+                return add(command, row->name, word, context);
+    return trn_fail(context, TRN_BAD_REQUEST, "unexpected argument '%.300s'; the form is gdal_terrain VERB [--option value]... INPUT... OUTPUT", word);
+}
+
+trn_status trn_command_parse(int argc, char **argv, trn_command *command, trn_context *context) {
+    char **words = argv + 1;
+    *command = (trn_command){.help = argc < 2};
+    if (*words && EQUAL(*words, "help")) {
+        command->help = true;
+        words++;
+    }
+    if (*words && !option_name(*words)) {
+        command->verb = *words++;
+        TRN_TRY(trn_find_operation(command->verb, find_method(words), &command->operation, context));
+    }
+    int positionals = 0;
+    for (bool options = true; *words; words++) {
+        if (options && strcmp(*words, "--") == 0)
+            options = false;
+        else if (options && option_name(*words))
+            TRN_TRY(read_option(command, &words, context));
+        else
+            TRN_TRY(add_positional(command, positionals++, *words, context));
+    }
+    return TRN_OK;
+}

@@ -1,0 +1,51 @@
+/* Reading any DEM as Float32 metres with NaN for nodata, on a north-up grid with true spacing. */
+#ifndef TRN_DEM_H
+#define TRN_DEM_H
+
+#include "frame.h"
+#include "parameter.h"
+
+/* The keys that override what a file says or omits. */
+typedef struct {
+    int64_t band;
+    const char *nodata, *crs;
+    int z_unit;
+    double res[2];
+} trn_reading;
+
+extern const trn_parameter trn_reading_parameters[];
+
+typedef struct {
+    const char *name;
+    GDALDatasetH dataset;
+    GDALRasterBandH band, mask; /* no mask if every cell is valid */
+    trn_frame frame;
+    double scale, offset; /* from stored values to heights */
+    double metres;        /* to a unit of height */
+    const char *unit;     /* as the file or an option names it; "" if neither does */
+    bool has_nodata;      /* a value that outputs should use too */
+    double nodata;
+    bool nodata_given; /* by the option, which also vouches for every other value */
+} trn_dem;
+
+trn_status trn_dem_open(const char *name, const trn_reading *reading, trn_dem *dem, trn_report *report,
+                        trn_context *context);
+
+/* The `transfer` of a port whose data is a trn_dem. */
+trn_status trn_dem_read(void *dem, trn_raster piece, trn_context *context);
+
+/* Heights in the file's own unit and full precision, packed. Nodata is left as it is. */
+trn_status trn_dem_read_native(const trn_dem *dem, trn_window window, double *heights, trn_context *context);
+
+/* A native height as trn_dem_read gives it. */
+static inline float trn_dem_metres(const trn_dem *dem, double height) {
+    return (float)(height * dem->metres);
+}
+
+static inline bool trn_dem_is_converted(const trn_dem *dem) {
+    return dem->scale != 1 || dem->offset != 0 || dem->metres != 1;
+}
+
+void trn_dem_close(trn_dem *dem);
+
+#endif

@@ -1,0 +1,72 @@
+#include "format.h"
+
+#include <cpl_conv.h>
+#include <cpl_string.h>
+
+static bool lists(GDALDriverH driver, const char *key, const char *word) {
+    const char *listed = GDALGetMetadataItem(driver, key, NULL);
+    char **words = CSLTokenizeString(listed ? listed : "");
+    const bool found = CSLFindString(words, word) >= 0;
+    CSLDestroy(words);
+    return found;
+}
+
+/* A VRT would only point at the temporary raster, and MEM would vanish. */
+static bool writes_rasters(GDALDriverH driver) {
+    const char *name = GDALGetDriverShortName(driver);
+    return lists(driver, GDAL_DCAP_RASTER, "YES") && !EQUAL(name, "VRT") && !EQUAL(name, "MEM") &&
+           (lists(driver, GDAL_DCAP_CREATE, "YES") || lists(driver, GDAL_DCAP_CREATECOPY, "YES"));
+}
+
+static GDALDriverH driver_for_extension(const char *extension) {
+    if (!*extension || EQUAL(extension, "tif") || EQUAL(extension, "tiff"))
+        return GDALGetDriverByName("GTiff");
+    for (int i = 0; i < GDALGetDriverCount(); i++)
+        if (lists(GDALGetDriver(i), GDAL_DMD_EXTENSIONS, extension) && writes_rasters(GDALGetDriver(i)))
+            return GDALGetDriver(i);
+    return NULL;
+}
+
+trn_status trn_choose_format(const char *path, const char *format, GDALDataType type, const trn_list *options,
+                             GDALDriverH *driver, trn_context *context) {
+    char extension[32];
+    CPLStrlcpy(extension, CPLGetExtension(path), sizeof extension);
+    *driver = format ? GDALGetDriverByName(format) : driver_for_extension(extension);
+    if (format && (!*driver || !writes_rasters(*driver)))
+        return trn_fail(context, TRN_BAD_REQUEST, "'%.60s' is not a format that heights can be written in", format);
+    if (!*driver)
+        return trn_fail(context, TRN_BAD_REQUEST,
+                        "no format that heights can be written in ends in .%s; use .tif, or name one with --of", extension);
+    const char *types = GDALGetMetadataItem(*driver, GDAL_DMD_CREATIONDATATYPES, NULL);
+    if (types && !lists(*driver, GDAL_DMD_CREATIONDATATYPES, GDALGetDataTypeName(type)))
+        return trn_fail(context, TRN_BAD_REQUEST, "%s cannot hold %s; use .tif, or give --ot with one of: %s",
+                        GDALGetDriverShortName(*driver), GDALGetDataTypeName(type), types);
+    for (const char *const *option = options->items; *option; option++)
+        if (!strchr(*option, '='))
+            return trn_fail(context, TRN_BAD_REQUEST, "co must be NAME=VALUE, not '%.60s'", *option);
+    return TRN_OK;
+}
+
+static char **with_default(char **options, const char *key, const char *value) {
+    return CSLFetchNameValue(options, key) ? options : CSLSetNameValue(options, key, value);
+}
+
+char **trn_creation_options(GDALDriverH driver, GDALDataType type, const trn_list *given, int threads) {
+    char **options = CSLDuplicate((char **)given->items);
+    const bool cloud = EQUAL(GDALGetDriverShortName(driver), "COG");
+    if (!cloud && !EQUAL(GDALGetDriverShortName(driver), "GTiff"))
+        return options;
+    if (!cloud)
+        options = with_default(options, "TILED", "YES");
+    options = with_default(options, "BIGTIFF", "IF_SAFER");
+    options = with_default(options, "NUM_THREADS", threads ? CPLSPrintf("%d", threads) : "ALL_CPUS");
+    /* Every reader has DEFLATE. Heights gain only a few percent from its slower levels. */
+    options = with_default(options, "COMPRESS", "DEFLATE");
+    const char *codec = CSLFetchNameValue(options, "COMPRESS");
+    const bool deflate = EQUAL(codec, "DEFLATE"), predicts = deflate || EQUAL(codec, "ZSTD") || EQUAL(codec, "LZW");
+    if (deflate)
+        options = with_default(options, cloud ? "LEVEL" : "ZLEVEL", "1");
+    if (predicts)
+        options = with_default(options, "PREDICTOR", cloud ? "YES" : GDALDataTypeIsFloating(type) ? "3" : "2");
+    return options;
+}

@@ -1,0 +1,119 @@
+#include "frame.h"
+
+#include "gdal_errors.h"
+#include "lattice.h"
+#include "reporting.h"
+#include "text.h"
+
+#include <cpl_conv.h>
+#include <cpl_string.h>
+#include <math.h>
+
+static trn_status refuse_bandless(const char *name, GDALDatasetH dataset, trn_context *context) {
+    const char *first = CSLFetchNameValue(GDALGetMetadata(dataset, "SUBDATASETS"), "SUBDATASET_1_NAME");
+    if (!first)
+        return trn_fail(context, TRN_BAD_INPUT, "'%.300s' has no bands", name);
+    return trn_fail(context, TRN_BAD_INPUT, "'%.300s' holds several rasters; name one, such as %.400s", name, first);
+}
+
+trn_status trn_open_raster(const char *name, GDALDatasetH *dataset, trn_context *context) {
+    static const char option[] = "GTIFF_REPORT_COMPD_CS";
+    const bool ours = !CPLGetConfigOption(option, NULL);
+    if (ours)
+        CPLSetThreadLocalConfigOption(option, "YES");
+    trn_gdal_forget();
+    *dataset = GDALOpenEx(name, GDAL_OF_RASTER | GDAL_OF_VERBOSE_ERROR, NULL, NULL, NULL);
+    if (*dataset)
+        GDALGetSpatialRef(*dataset); /* it is read on first use, while the option holds */
+    if (ours)
+        CPLSetThreadLocalConfigOption(option, NULL);
+    if (!*dataset)
+        return trn_gdal_fail(context, TRN_BAD_INPUT, "open", name);
+    trn_gdal_forget();
+    return GDALGetRasterCount(*dataset) > 0 ? TRN_OK : refuse_bandless(name, *dataset, context);
+}
+
+static bool is_whole(double value) {
+    return fabs(value - round(value)) < 1e-4 * fabs(value);
+}
+
+/* For a grid with no CRS. One that fits the globe could still be a small survey in metres, so it also needs
+ * cells that only angles have, or relief that would be greater than its width. */
+static bool plainly_in_degrees(GDALDatasetH dataset, const trn_grid *grid) {
+    const double *t = grid->transform, cell = fabs(t[1]);
+    const double east = t[0] + grid->width * t[1], south = t[3] + grid->height * t[5];
+    const bool fits = fmax(fabs(t[0]), fabs(east)) <= 360 + cell && fmax(fabs(t[3]), fabs(south)) <= 90 + fabs(t[5]) / 2;
+    const bool at_origin = t[0] == 0 && (t[3] == 0 || fabs(south) < cell * 1e-6);
+    if (!fits || trn_grid_is_rotated(grid) || (cell >= 1 && fabs(east - t[0]) < 359))
+        return false;
+    if (cell < 0.0009 || (is_whole(cell * 3600) && !is_whole(cell * 1000)))
+        return true;
+    double range[2] = {0};
+    GDALComputeRasterMinMax(GDALGetRasterBand(dataset, 1), TRUE, range);
+    trn_gdal_forget();
+    return !at_origin && range[1] - range[0] > fmax(fabs(east - t[0]), fabs(south - t[3]));
+}
+
+static void describe_without_crs(GDALDatasetH dataset, trn_frame *frame, trn_report *report) {
+    const bool degrees = frame->placed && plainly_in_degrees(dataset, &frame->grid);
+    OGRSpatialReferenceH assumed = degrees ? trn_crs_import("WGS84") : NULL;
+    trn_crs_describe(assumed, &frame->grid);
+    OSRRelease(assumed);
+    if (frame->placed)
+        trn_report_assumption(report, "there is no CRS, so coordinates are %s (options crs, res)",
+                              degrees ? "degrees on WGS 84" : "metres");
+    else
+        trn_report_assumption(report, "there is no georeferencing, so cells are 1 m wide (option res)");
+}
+
+void trn_frame_of(GDALDatasetH dataset, OGRSpatialReferenceH crs, bool keep_crs, trn_frame *frame, trn_report *report) {
+    static const double unplaced[6] = {0, 1, 0, 0, 0, 1};
+    const char *registration = GDALGetMetadataItem(dataset, GDALMD_AREA_OR_POINT, NULL);
+    *frame = (trn_frame){
+        .crs = crs || !keep_crs ? crs : trn_crs_of(dataset),
+        .points = registration && EQUAL(registration, GDALMD_AOP_POINT),
+        .grid = trn_grid_plane(GDALGetRasterXSize(dataset), GDALGetRasterYSize(dataset), 1),
+    };
+    if (GDALGetGeoTransform(dataset, frame->transform) == CE_None)
+        for (int i = 0; i < 6; i++)
+            frame->placed |= frame->transform[i] != unplaced[i];
+    if (frame->placed) {
+        double *t = memcpy(frame->grid.transform, frame->transform, sizeof frame->transform);
+        frame->flipped = t[5] > 0 && !trn_grid_is_rotated(&frame->grid);
+        if (frame->flipped) {
+            t[3] += frame->grid.height * t[5];
+            t[5] = -t[5];
+        }
+    }
+    if (frame->crs && frame->placed)
+        trn_crs_describe(frame->crs, &frame->grid);
+    else
+        describe_without_crs(dataset, frame, report);
+}
+
+void trn_frame_apply(const trn_frame *frame, GDALDatasetH dataset) {
+    if (frame->points)
+        GDALSetMetadataItem(dataset, GDALMD_AREA_OR_POINT, GDALMD_AOP_POINT, NULL);
+    if (frame->placed)
+        GDALSetGeoTransform(dataset, (double *)frame->transform);
+    if (frame->crs)
+        GDALSetSpatialRef(dataset, frame->crs);
+}
+
+CPLErr trn_frame_io(const trn_frame *frame, GDALRasterBandH band, GDALRWFlag direction, trn_window window, void *cells,
+                    GDALDataType type, ptrdiff_t stride) {
+    const ptrdiff_t size = GDALGetDataTypeSizeBytes(type);
+    if (frame->flipped) {
+        window.y = frame->grid.height - window.y - window.height;
+        cells = (char *)cells + (window.height - 1) * stride * size;
+        stride = -stride;
+    }
+    return GDALRasterIOEx(band, direction, window.x, window.y, window.width, window.height, cells, window.width,
+                          window.height, type, size, stride * size, NULL);
+}
+
+void trn_frame_release(trn_frame *frame) {
+    if (frame->crs)
+        OSRRelease(frame->crs);
+    frame->crs = NULL;
+}

@@ -1,0 +1,32 @@
+/* A frame: a grid with its place on the map, as GDAL stores it and as the library sees it. */
+#ifndef TRN_FRAME_H
+#define TRN_FRAME_H
+
+#include "crs.h"
+#include "terrain/report.h"
+
+typedef struct {
+    OGRSpatialReferenceH crs; /* NULL if it has none */
+    bool placed;              /* it has a geotransform */
+    double transform[6];      /* as stored */
+    bool points;              /* its values are registered at points, not over areas */
+    bool flipped;             /* it is stored south-up, and the library sees it north-up */
+    trn_grid grid;            /* as the library sees it */
+} trn_frame;
+
+/* Opens a raster, with the vertical part of its CRS. */
+trn_status trn_open_raster(const char *name, GDALDatasetH *dataset, trn_context *context);
+
+/* Takes over `crs`, which replaces the dataset's own unless it is NULL and `keep_crs`. */
+void trn_frame_of(GDALDatasetH dataset, OGRSpatialReferenceH crs, bool keep_crs, trn_frame *frame, trn_report *report);
+
+/* Gives a new dataset this frame's place. */
+void trn_frame_apply(const trn_frame *frame, GDALDatasetH dataset);
+
+/* Reads or writes a window of the library's grid; `stride` is in cells. */
+CPLErr trn_frame_io(const trn_frame *frame, GDALRasterBandH band, GDALRWFlag direction, trn_window window, void *cells,
+                    GDALDataType type, ptrdiff_t stride);
+
+void trn_frame_release(trn_frame *frame);
+
+#endif

@@ -1,0 +1,196 @@
+#include "output.h"
+
+#include "format.h"
+#include "gdal_errors.h"
+#include "scene.h"
+#include "window.h"
+
+#include <cpl_string.h>
+#include <float.h>
+#include <math.h>
+
+static const char *const type_names[] = {"Float32", "Float64", "Int16", "UInt16", "Int32", "UInt32", "Byte", NULL};
+
+const trn_parameter trn_writing_parameters[] = {
+    {.name = "of", TRN_VALUE(TEXT, trn_writing, format), .group = "Writing", .advanced = true,
+     .help = "GDAL format, such as COG. By default it follows the extension"},
+    {.name = "co", TRN_VALUE(LIST, trn_writing, creation_options), .group = "Writing", .advanced = true,
+     .help = "A creation option, NAME=VALUE. May be repeated"},
+    {.name = "ot", TRN_VALUE(CHOICE, trn_writing, type), .initial = "Float32", .choices = type_names,
+     .group = "Writing", .advanced = true, .help = "Data type of the heights. Integers are rounded"},
+    {.name = "overwrite", TRN_VALUE(FLAG, trn_writing, overwrite), .initial = "no", .group = "Writing",
+     .help = "Replace files that exist"},
+    {0},
+};
+
+trn_status trn_output_reserve(const char *name, const trn_parameter *row, const trn_writing *writing,
+                              trn_output *output, trn_context *context) {
+    *output = (trn_output){.row = row, .writing = writing};
+    output->type = row->type == TRN_TYPE_HEIGHTS ? GDALGetDataTypeByName(type_names[writing->type]) : GDT_Float32;
+    TRN_TRY(trn_choose_format(name, writing->format, output->type, &writing->creation_options, &output->driver, context));
+    return trn_staging_open(name, writing->overwrite, &output->staging, context);
+}
+
+static double nearest_of_type(GDALDataType type, double value) {
+    return GDALAdjustValueToDataType(type, value, NULL, NULL);
+}
+
+/* The source's own value where the type has it; else NaN, or an end of an integer type. */
+static double nodata_for(const trn_output *output) {
+    const trn_dem *source = output->source;
+    const bool real = GDALDataTypeIsFloating(output->type);
+    /* Zero is the commonest value of a map of depths or flow. */
+    if (source && source->has_nodata && output->row->type == TRN_TYPE_HEIGHTS && !isnan(source->nodata)) {
+        const double nearest = nearest_of_type(output->type, source->nodata);
+        if (real || nearest == source->nodata)
+            return nearest;
+    }
+    return real ? NAN : nearest_of_type(output->type, GDALDataTypeIsSigned(output->type) ? -DBL_MAX : DBL_MAX);
+}
+
+static void declare_nodata(trn_output *output) {
+    if (!output->nodata_declared)
+        GDALSetRasterNoDataValue(GDALGetRasterBand(output->dataset, 1), output->nodata);
+    output->nodata_declared = true;
+}
+
+trn_status trn_output_create(trn_output *output, const trn_frame *frame, const trn_dem *source,
+                             const trn_recipe *recipe, trn_context *context) {
+    GDALDriverH tiff = GDALGetDriverByName("GTiff");
+    const trn_list uncompressed = {{"COMPRESS=NONE"}};
+    const bool direct = output->driver == tiff;
+    char **options = trn_creation_options(tiff, output->type, direct ? &output->writing->creation_options : &uncompressed,
+                                          context->threads);
+    output->frame = frame;
+    output->source = source;
+    output->intermediate = direct ? NULL : trn_staging_private(&output->staging, "raster.tif");
+    trn_gdal_forget();
+    output->dataset = GDALCreate(tiff, direct ? output->staging.path : output->intermediate, frame->grid.width,
+                                 frame->grid.height, 1, output->type, options);
+    CSLDestroy(options);
+    if (!output->dataset)
+        return trn_gdal_fail(context, TRN_WRITE_FAILED, "write", output->staging.target);
+    trn_frame_apply(frame, output->dataset);
+    trn_stamp(output->dataset, recipe);
+    const char *unit = output->row->type == TRN_TYPE_FIELD ? output->row->unit : source ? source->unit : "m";
+    if (unit && *unit)
+        GDALSetRasterUnitType(GDALGetRasterBand(output->dataset, 1), unit);
+    output->nodata = nodata_for(output);
+    if (source && (source->has_nodata || source->mask))
+        declare_nodata(output);
+    return TRN_OK;
+}
+
+/* Heights go back as the source's own value plus their change, so a cell that did not change keeps its bits. */
+static trn_status to_native(const trn_output *output, trn_raster piece, double *values, trn_context *context) {
+    const trn_dem *source = output->source;
+    const bool relative = source && output->row->type == TRN_TYPE_HEIGHTS &&
+                          (trn_dem_is_converted(source) || output->type != GDT_Float32);
+    const double per_metre = source && output->row->type != TRN_TYPE_FIELD ? 1 / source->metres : 1;
+    if (relative)
+        TRN_TRY(trn_dem_read_native(source, piece.window, values, context));
+    for (int y = 0; y < piece.window.height; y++, values += piece.window.width) {
+        const float *row = piece.cells + y * piece.stride;
+        for (int x = 0; x < piece.window.width; x++) {
+            const double change = relative ? (double)row[x] - trn_dem_metres(source, values[x]) : NAN;
+            values[x] = change == 0 ? values[x] : isfinite(change) ? values[x] + change * per_metre : row[x] * per_metre;
+        }
+    }
+    return TRN_OK;
+}
+
+static trn_status round_to_type(const trn_output *output, double *values, int64_t count, trn_context *context) {
+    const double lowest = nearest_of_type(output->type, -DBL_MAX), highest = nearest_of_type(output->type, DBL_MAX);
+    for (int64_t i = 0; i < count; i++) {
+        const double rounded = floor(values[i] + 0.5);
+        if (rounded < lowest || rounded > highest)
+            return trn_fail(context, TRN_BAD_REQUEST, "a height of %s does not fit in %s; give a wider --ot",
+                            trn_rounded_text(values[i], 6).chars, GDALGetDataTypeName(output->type));
+        const bool upwards = rounded == lowest || (rounded < highest && values[i] >= rounded);
+        values[i] = output->nodata_declared && rounded == output->nodata ? rounded + (upwards ? 1 : -1) : rounded;
+    }
+    return TRN_OK;
+}
+
+/* Writes nodata for NaN, and moves ground off the nodata value, which GDAL matches to a few Float32 steps. */
+#define MARK_NODATA(real, values, count, output, found)                                                      \
+    do {                                                                                                     \
+        const real nodata = (real)(output)->nodata, near = (real)(fabs((output)->nodata) * 4 * FLT_EPSILON); \
+        const real beside = nodata > 0 ? nodata - 2 * near : nodata + 2 * near + FLT_MIN;                    \
+        const bool nudging = (output)->nodata_declared && GDALDataTypeIsFloating((output)->type);            \
+        for (int64_t i = 0; i < (count); i++) {                                                              \
+            const real value = (values)[i];                                                                  \
+            (found) |= value != value;                                                                       \
+            (values)[i] = value != value ? nodata : nudging & (value >= nodata - near) & (value <= nodata + near) ? beside : value; \
+        }                                                                                                    \
+    } while (0)
+
+static trn_status store(trn_output *output, trn_window window, void *cells, GDALDataType type, ptrdiff_t stride,
+                        bool has_voids, trn_context *context) {
+    GDALRasterBandH band = GDALGetRasterBand(output->dataset, 1);
+    trn_gdal_forget();
+    if (has_voids)
+        declare_nodata(output);
+    /* Flushing now compresses on GDAL's threads while the next piece is made, and keeps its cache empty. */
+    if (trn_frame_io(output->frame, band, GF_Write, window, cells, type, stride) != CE_None ||
+        GDALFlushRasterCache(band) != CE_None || trn_gdal_failed())
+        return trn_gdal_fail(context, TRN_WRITE_FAILED, "write", output->staging.target);
+    return TRN_OK;
+}
+
+static trn_status write_converted(trn_output *output, trn_raster piece, double *values, trn_context *context) {
+    const int64_t count = trn_cell_count(piece.window);
+    int has_voids = 0;
+    TRN_TRY(to_native(output, piece, values, context));
+    if (!GDALDataTypeIsFloating(output->type))
+        TRN_TRY(round_to_type(output, values, count, context));
+    MARK_NODATA(double, values, count, output, has_voids);
+    return store(output, piece.window, values, GDT_Float64, piece.window.width, has_voids, context);
+}
+
+trn_status trn_output_write(void *output, trn_raster piece, trn_context *context) {
+    trn_output *self = output;
+    if (self->type == GDT_Float32 && !(self->source && trn_dem_is_converted(self->source))) {
+        int has_voids = 0;
+        for (int y = 0; self->source && y < piece.window.height; y++)
+            MARK_NODATA(float, piece.cells + y * piece.stride, piece.window.width, self, has_voids);
+        return store(self, piece.window, piece.cells, GDT_Float32, piece.stride, has_voids, context);
+    }
+    double *values = malloc((size_t)trn_cell_count(piece.window) * sizeof *values);
+    const trn_status status = values ? write_converted(self, piece, values, context) : trn_out_of_memory(context);
+    free(values);
+    return status;
+}
+
+static int CPL_STDCALL keep_going(double done, const char *message, void *context) {
+    (void)done, (void)message;
+    return trn_progress(context, 1) == TRN_OK;
+}
+
+trn_status trn_output_finish(trn_output *output, trn_context *context) {
+    GDALDatasetH copy = NULL;
+    trn_gdal_forget();
+    if (output->intermediate) {
+        char **options =
+            trn_creation_options(output->driver, output->type, &output->writing->creation_options, context->threads);
+        copy = GDALCreateCopy(output->driver, output->staging.path, output->dataset, FALSE, options, keep_going, context);
+        CSLDestroy(options);
+        if (copy)
+            GDALClose(copy);
+    }
+    GDALClose(output->dataset);
+    output->dataset = NULL;
+    TRN_TRY(trn_progress(context, 1));
+    if (trn_gdal_failed() || (output->intermediate && !copy))
+        return trn_gdal_fail(context, TRN_WRITE_FAILED, "write", output->staging.target);
+    return trn_staging_check(&output->staging, context);
+}
+
+void trn_output_close(trn_output *output) {
+    /* Removing the files first lets GDAL's last writes go nowhere. */
+    trn_staging_close(&output->staging);
+    if (output->dataset)
+        GDALClose(output->dataset);
+    CPLFree(output->intermediate);
+    *output = (trn_output){0};
+}

@@ -1,0 +1,213 @@
+/* Runs an operation on files: reads the keys, opens the inputs, stages the outputs, and publishes them. */
+#include "describe.h"
+#include "gdal_errors.h"
+#include "lattice.h"
+#include "mask.h"
+#include "output.h"
+#include "recipe_parts.h"
+#include "registry.h"
+#include "reporting.h"
+#include "sampling.h"
+#include "scratch.h"
+#include "support.h"
+#include "terrain/geo.h"
+
+#include <cpl_conv.h>
+
+typedef struct {
+    int64_t threads, memory;
+} resources;
+
+static const trn_parameter resource_parameters[] = {
+    {.name = "threads", TRN_VALUE(INTEGER, resources, threads), .initial = "auto", .min = 1, .max = 1024,
+     .group = "Resources", .advanced = true, .help = "Auto is GDAL_NUM_THREADS, or else every core"},
+    {.name = "max-memory", TRN_VALUE(BYTES, resources, memory), .initial = "auto", .min = 0x1p20, .max = 0x1p50,
+     .group = "Resources", .advanced = true,
+     .help = "Memory to work in, such as 512M. Auto is half of the machine's. The result does not depend on it"},
+    {0},
+};
+
+typedef struct {
+    const trn_operation *operation;
+    const char *input_names[TRN_MAX_PORTS], *output_names[TRN_MAX_PORTS];
+    trn_reading reading;
+    trn_writing writing;
+    resources resources;
+
+    trn_recipe *recipe, *settled;
+    trn_scene scene;
+    trn_dem dem;
+    trn_mask masks[TRN_MAX_PORTS];
+    trn_output outputs[TRN_MAX_PORTS];
+    trn_scratch_file scratch;
+    trn_job job;
+    GIntBig former_cache; /* GDAL's limit, if this run changed it */
+} request;
+
+enum { OWN_TABLES = 5 };
+
+static void list_bindings(const trn_operation *operation, request *self, trn_binding *bindings) {
+    bindings[0] = (trn_binding){operation->inputs, self->input_names};
+    bindings[1] = (trn_binding){operation->outputs, self->output_names};
+    bindings[2] = (trn_binding){operation->inputs ? trn_reading_parameters : NULL, &self->reading};
+    bindings[3] = (trn_binding){operation->outputs ? trn_writing_parameters : NULL, &self->writing};
+    bindings[4] = (trn_binding){resource_parameters, &self->resources};
+    bindings[OWN_TABLES] = (trn_binding){0};
+}
+
+int trn_geo_tables(const trn_operation *operation, const trn_parameter *tables[TRN_MAX_TABLES]) {
+    request unused;
+    trn_binding own[OWN_TABLES + 1];
+    list_bindings(operation, &unused, own);
+    const trn_parameter *in_order[] = {
+        own[0].table, operation->parameters, trn_is_generator(operation) ? trn_placement_parameters() : NULL,
+        own[1].table, own[2].table,          own[3].table, own[4].table};
+    int count = 0;
+    for (int i = 0; i < TRN_COUNT(in_order); i++)
+        if (in_order[i])
+            tables[count++] = in_order[i];
+    return count;
+}
+
+static trn_status require_names(const trn_parameter *table, const char *const *names, trn_context *context) {
+    for (int i = 0; i < trn_parameter_count(table); i++)
+        if (table[i].required && !names[i])
+            return trn_fail(context, TRN_BAD_REQUEST, "the %s is missing", table[i].name);
+    return TRN_OK;
+}
+
+static trn_status read_keys(request *self, const char *verb, const char *const *arguments, trn_context *context) {
+    trn_pairs pairs = {0};
+    for (; arguments[0] && arguments[1]; arguments += 2)
+        TRN_TRY(trn_pairs_add(&pairs, arguments[0], arguments[1], context));
+    TRN_TRY(trn_find_operation(verb, trn_pairs_find(&pairs, "method"), &self->operation, context));
+    trn_binding bindings[OWN_TABLES + 1];
+    list_bindings(self->operation, self, bindings);
+    TRN_TRY(trn_recipe_new(self->operation, &pairs, bindings, &self->recipe, context));
+    TRN_TRY(require_names(self->operation->inputs, self->input_names, context));
+    return require_names(self->operation->outputs, self->output_names, context);
+}
+
+/* A stated budget is shared with GDAL's block cache. */
+static void share_resources(request *self, trn_context *context) {
+    if (self->resources.threads != TRN_AUTO)
+        context->threads = (int)self->resources.threads;
+    if (context->threads == 0)
+        context->threads = trn_configured_threads();
+    if (self->resources.memory != TRN_AUTO)
+        context->memory_budget = (size_t)self->resources.memory;
+    if (context->memory_budget == 0) {
+        context->memory_budget = (size_t)(CPLGetUsablePhysicalRAM() / 2);
+        return;
+    }
+    const GIntBig cache = TRN_MIN((GIntBig)context->memory_budget / 8, GDALGetCacheMax64());
+    self->former_cache = GDALGetCacheMax64();
+    context->memory_budget -= (size_t)cache;
+    GDALSetCacheMax64(cache);
+}
+
+static bool same_path(const char *a, const char *b) {
+    VSIStatBufL first, second;
+    char *folder = CPLStrdup(CPLGetDirname(a));
+    const bool known = VSIStatL(folder, &first) == 0 && VSIStatL(CPLGetDirname(b), &second) == 0 && first.st_ino != 0;
+    CPLFree(folder);
+    if (!known)
+        return strcmp(a, b) == 0;
+    return first.st_dev == second.st_dev && first.st_ino == second.st_ino &&
+           strcmp(CPLGetFilename(a), CPLGetFilename(b)) == 0;
+}
+
+static trn_status reserve_outputs(request *self, trn_context *context) {
+    const trn_parameter *rows = self->operation->outputs;
+    for (int i = 0; i < TRN_MAX_PORTS; i++) {
+        const char *name = self->output_names[i];
+        if (!name)
+            continue;
+        for (int earlier = 0; earlier < i; earlier++)
+            if (self->output_names[earlier] && same_path(name, self->output_names[earlier]))
+                return trn_fail(context, TRN_BAD_REQUEST, "%s and %s are the same file", rows[earlier].name, rows[i].name);
+        TRN_TRY(trn_output_reserve(name, &rows[i], &self->writing, &self->outputs[i], context));
+        self->job.outputs[i] = (trn_port){.transfer = trn_output_write, .data = &self->outputs[i]};
+    }
+    if (rows) {
+        self->scratch.beside = &self->outputs[0].staging;
+        self->job.scratch = (trn_scratch){trn_scratch_transfer, &self->scratch};
+    }
+    return TRN_OK;
+}
+
+/* The first input is the DEM, whose grid the others are read on. */
+static trn_status open_inputs(request *self, trn_report *report, trn_context *context) {
+    TRN_TRY(trn_dem_open(self->input_names[0], &self->reading, &self->dem, report, context));
+    self->job.recipe = self->recipe;
+    self->job.grid = self->dem.frame.grid;
+    self->job.inputs[0] = (trn_port){.transfer = trn_dem_read, .data = &self->dem};
+    TRN_TRY(trn_grid_check(&self->job.grid, context));
+    for (int i = 1; i < TRN_MAX_PORTS; i++)
+        if (self->input_names[i]) {
+            TRN_TRY(trn_mask_open(self->input_names[i], &self->dem.frame, &self->masks[i], report, context));
+            self->job.inputs[i] = (trn_port){.transfer = trn_mask_read, .data = &self->masks[i]};
+        }
+    if (!self->operation->outputs)
+        trn_describe_file(&self->dem, report);
+    return TRN_OK;
+}
+
+static trn_status open_scene(request *self, trn_context *context) {
+    TRN_TRY(trn_scene_of(self->recipe, NULL, &self->scene, context));
+    self->job.recipe = self->scene.recipe;
+    self->job.grid = self->scene.frame.grid;
+    return TRN_OK;
+}
+
+static trn_status serve(request *self, trn_report *report, trn_context *context) {
+    const bool generating = trn_is_generator(self->operation);
+    int64_t halo;
+    share_resources(self, context);
+    TRN_TRY(reserve_outputs(self, context));
+    TRN_TRY(generating ? open_scene(self, context) : open_inputs(self, report, context));
+    TRN_TRY(trn_settle(&self->job, &self->settled, &halo, context));
+    self->job.recipe = self->settled;
+    for (int i = 0; i < TRN_MAX_PORTS; i++)
+        if (self->output_names[i])
+            TRN_TRY(trn_output_create(&self->outputs[i], generating ? &self->scene.frame : &self->dem.frame,
+                                      generating ? NULL : &self->dem, self->settled, context));
+    TRN_TRY(trn_run(&self->job, report, context));
+    for (int i = 0; i < TRN_MAX_PORTS; i++)
+        if (self->output_names[i])
+            TRN_TRY(trn_output_finish(&self->outputs[i], context));
+    for (int i = TRN_MAX_PORTS - 1; i >= 0; i--)
+        if (self->output_names[i])
+            TRN_TRY(trn_staging_publish(&self->outputs[i].staging, context));
+    return TRN_OK;
+}
+
+static void release(request *self) {
+    trn_scratch_close(&self->scratch);
+    for (int i = 0; i < TRN_MAX_PORTS; i++) {
+        trn_output_close(&self->outputs[i]);
+        trn_mask_close(&self->masks[i]);
+    }
+    trn_dem_close(&self->dem);
+    trn_scene_release(&self->scene);
+    trn_recipe_free(self->settled);
+    trn_recipe_free(self->recipe);
+    if (self->former_cache)
+        GDALSetCacheMax64(self->former_cache);
+}
+
+trn_status trn_geo_run(const char *verb, const char *const *arguments, trn_report *report, trn_context *context) {
+    const int threads = context->threads;
+    const size_t budget = context->memory_budget;
+    request self = {0};
+    trn_gdal_listener listener;
+    trn_gdal_listen(&listener, report);
+    trn_status status = read_keys(&self, verb, arguments, context);
+    if (status == TRN_OK)
+        status = serve(&self, report, context);
+    release(&self);
+    trn_gdal_release(&listener);
+    context->threads = threads;
+    context->memory_budget = budget;
+    return status;
+}

@@ -1,0 +1,167 @@
+#include "scene.h"
+
+#include "gdal_errors.h"
+#include "lattice.h"
+#include "recipe_parts.h"
+#include "registry.h"
+#include "support.h"
+
+#include <cpl_string.h>
+#include <math.h>
+
+static const double default_cell_m = 30;
+
+const char *trn_after_prefix(const char *text) {
+    text = trn_skip_blanks(text);
+    return STARTS_WITH_CI(text, TRN_PREFIX) ? text + strlen(TRN_PREFIX) : NULL;
+}
+
+/* Opening one raster may open another scene; a chain this long is taken for a loop. */
+enum { DEEPEST_NESTING = 8 };
+static _Thread_local int nesting;
+
+static trn_status frame_like(const char *name, const char *folder, trn_frame *frame, trn_context *context) {
+    if (nesting == DEEPEST_NESTING)
+        return trn_fail(context, TRN_BAD_REQUEST, "like leads back to itself");
+    const bool relative = folder && CPLIsFilenameRelative(name) && !trn_after_prefix(name);
+    char *path = CPLStrdup(relative ? CPLFormFilename(folder, name, NULL) : name);
+    GDALDatasetH dataset;
+    nesting++;
+    const trn_status status = trn_open_raster(path, &dataset, context);
+    if (status == TRN_OK)
+        trn_frame_of(dataset, NULL, true, frame, NULL);
+    nesting--;
+    if (dataset)
+        GDALClose(dataset);
+    CPLFree(path);
+    if (status != TRN_OK && strstr(context->message, "like leads back to itself"))
+        return trn_fail(context, TRN_BAD_REQUEST, "like leads back to itself");
+    /* Generators make rows in any direction. */
+    if (frame->flipped)
+        memcpy(frame->grid.transform, frame->transform, sizeof frame->transform);
+    frame->flipped = false;
+    return status;
+}
+
+static trn_status frame_from_keys(const trn_placement *keys, trn_frame *frame, trn_context *context) {
+    TRN_TRY(trn_crs_parse(keys->crs, &frame->crs, context));
+    trn_grid *grid = &frame->grid;
+    *grid = trn_grid_plane((int)keys->size[0], (int)keys->size[1], 1);
+    trn_crs_describe(frame->crs, grid);
+    const double automatic = default_cell_m / trn_plane_column_step(grid).x;
+    const double transform[6] = {keys->west,  isnan(keys->res[0]) ? automatic : keys->res[0],   0,
+                                 keys->north, 0, isnan(keys->res[1]) ? -automatic : -keys->res[1]};
+    memcpy(grid->transform, transform, sizeof transform);
+    memcpy(frame->transform, transform, sizeof transform);
+    frame->placed = true;
+    return TRN_OK;
+}
+
+static trn_status spell_out(const trn_recipe *recipe, trn_scene *scene, trn_context *context) {
+    const trn_frame *frame = &scene->frame;
+    const double *t = frame->grid.transform;
+    trn_placement keys = recipe->placement;
+    char *crs = NULL;
+    const bool guessed = !frame->crs && frame->grid.ground != TRN_GROUND_PLANE;
+    if (!keys.like || (!trn_grid_is_rotated(&frame->grid) && t[1] > 0 && t[5] < 0 && !guessed)) {
+        crs = keys.like ? trn_crs_text(frame->crs) : NULL;
+        keys = (trn_placement){.size = {frame->grid.width, frame->grid.height}, .res = {t[1], -t[5]},
+                               .crs = crs ? crs : keys.crs, .west = t[0], .north = t[3], .lengths = keys.lengths};
+    }
+    const trn_status status = trn_recipe_with(recipe, recipe->settings, &keys, &scene->recipe, context);
+    CPLFree(crs);
+    return status;
+}
+
+trn_status trn_scene_of(const trn_recipe *recipe, const char *folder, trn_scene *scene, trn_context *context) {
+    const trn_placement *keys = &recipe->placement;
+    trn_grid *grid = &scene->frame.grid;
+    *scene = (trn_scene){0};
+    TRN_TRY(keys->like ? frame_like(keys->like, folder, &scene->frame, context)
+                       : frame_from_keys(keys, &scene->frame, context));
+    if (grid->ground == TRN_GROUND_MERCATOR && keys->lengths == TRN_LENGTHS_MAP)
+        grid->ground = TRN_GROUND_PLANE;
+    TRN_TRY(trn_grid_check(grid, context));
+    return spell_out(recipe, scene, context);
+}
+
+/* Cuts each of `options` up in place. */
+static trn_status add_options(trn_pairs *pairs, char **options, trn_context *context) {
+    const int in_text = pairs->count;
+    for (; options && *options; options++) {
+        char *equals = strchr(*options, '=');
+        if (!equals)
+            return trn_fail(context, TRN_BAD_REQUEST, "open option '%.60s' is not of the form KEY=VALUE", *options);
+        *equals = '\0';
+        int same = 0;
+        while (same < in_text && !trn_same_name(pairs->items[same].key, *options))
+            same++;
+        if (same < in_text)
+            pairs->items[same].value = equals + 1;
+        /* GDAL handles the first two itself, and offers those with "@" to any driver. */
+        else if (!EQUAL(*options, "OVERVIEW_LEVEL") && !EQUAL(*options, "VALIDATE_OPEN_OPTIONS") && **options != '@')
+            TRN_TRY(trn_pairs_add(pairs, *options, equals + 1, context));
+    }
+    return TRN_OK;
+}
+
+static trn_status parse(char *text, char **options, trn_recipe **recipe, trn_context *context) {
+    trn_pairs pairs = {0};
+    const trn_operation *operation;
+    TRN_TRY(trn_pairs_parse(&pairs, text, context));
+    TRN_TRY(add_options(&pairs, options, context));
+    TRN_TRY(trn_find_operation("generate", trn_pairs_find(&pairs, "method"), &operation, context));
+    return trn_recipe_new(operation, &pairs, NULL, recipe, context);
+}
+
+static trn_status read_file(const char *name, char **text, trn_context *context) {
+    vsi_l_offset size = 0;
+    if (!VSIIngestFile(NULL, name, (GByte **)text, &size, TRN_MAX_TEXT))
+        return trn_fail(context, TRN_BAD_INPUT, "'%.300s' cannot be read, or is longer than the limit of %d bytes", name,
+                        TRN_MAX_TEXT);
+    if (strlen(*text) != size)
+        return trn_fail(context, TRN_BAD_INPUT, "'%.300s' is not UTF-8 text; save it as that", name);
+    if (!trn_after_prefix(*text))
+        return trn_fail(context, TRN_BAD_INPUT, "'%.300s' does not start with " TRN_PREFIX, name);
+    return TRN_OK;
+}
+
+trn_status trn_scene_open(const char *name, CSLConstList options, trn_scene *scene, trn_context *context) {
+    const bool in_file = !trn_after_prefix(name);
+    char *text = in_file ? NULL : CPLStrdup(name), *folder = in_file ? CPLStrdup(CPLGetPath(name)) : NULL;
+    char **own_options = CSLDuplicate(options);
+    trn_recipe *recipe = NULL;
+    trn_gdal_listener listener;
+    trn_gdal_listen(&listener, NULL);
+    *scene = (trn_scene){0};
+    trn_status status = in_file ? read_file(name, &text, context) : TRN_OK;
+    if (status == TRN_OK)
+        status = parse((char *)trn_after_prefix(text), own_options, &recipe, context);
+    if (status == TRN_OK)
+        status = trn_scene_of(recipe, folder, scene, context);
+    trn_gdal_release(&listener);
+    trn_recipe_free(recipe);
+    CSLDestroy(own_options);
+    CPLFree(folder);
+    CPLFree(text);
+    return status;
+}
+
+void trn_scene_release(trn_scene *scene) {
+    trn_recipe_free(scene->recipe);
+    scene->recipe = NULL;
+    trn_frame_release(&scene->frame);
+}
+
+void trn_stamp(GDALMajorObjectH dataset, const trn_recipe *recipe) {
+    const trn_operation *operation = recipe->operation;
+    char *pairs = trn_recipe_text(recipe);
+    trn_text text = {.failed = !pairs};
+    trn_text_add(&text, trn_is_generator(operation) ? TRN_PREFIX : CPLSPrintf("%s:", operation->verb));
+    trn_text_add(&text, pairs ? pairs : "");
+    char *stamp = trn_text_finish(&text);
+    GDALSetMetadataItem(dataset, "TERRAIN_RECIPE", stamp, NULL);
+    GDALSetMetadataItem(dataset, "TERRAIN_VERSION", trn_version(), NULL);
+    free(stamp);
+    free(pairs);
+}

@@ -1,0 +1,29 @@
+/* A scene: a generator's recipe and the frame that its keys describe. It is what a TERRAIN: string opens. */
+#ifndef TRN_SCENE_H
+#define TRN_SCENE_H
+
+#include "frame.h"
+#include "terrain/job.h"
+
+#define TRN_PREFIX "TERRAIN:"
+
+typedef struct {
+    trn_recipe *recipe; /* with its grid spelled out, where keys can express it */
+    trn_frame frame;
+} trn_scene;
+
+/* The text after the prefix, or NULL if it does not start with one, blanks and comments aside. */
+const char *trn_after_prefix(const char *text);
+
+/* Paths in the recipe are relative to `folder`, which may be NULL. */
+trn_status trn_scene_of(const trn_recipe *recipe, const char *folder, trn_scene *scene, trn_context *context);
+
+/* Opens a TERRAIN: string, or a file that holds one. `options` are more KEY=VALUE pairs, which win. */
+trn_status trn_scene_open(const char *name, CSLConstList options, trn_scene *scene, trn_context *context);
+
+void trn_scene_release(trn_scene *scene);
+
+/* Stamps a dataset with how it was made: TERRAIN_RECIPE and TERRAIN_VERSION. */
+void trn_stamp(GDALMajorObjectH dataset, const trn_recipe *recipe);
+
+#endif

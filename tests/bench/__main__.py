@@ -1,0 +1,10 @@
+"""Runs the benchmarks that are named, or all of them. docs/performance.md gives the method."""
+
+import importlib
+import sys
+
+from osgeo import gdal
+
+gdal.UseExceptions()
+for suite in sys.argv[1:] or ("noise", "droplets"):
+    importlib.import_module(suite).run()
