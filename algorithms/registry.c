@@ -7,9 +7,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define OPERATIONS(X)                                                                                        \
-    X(trn_generate_fbm)                                                                                      \
-    X(trn_erode_droplet)                                                                                     \
+#define OPERATIONS(X)    \
+    X(trn_generate_fbm)  \
+    X(trn_erode_droplet) \
     X(trn_info)
 
 #define DECLARE(operation) extern const trn_operation operation;

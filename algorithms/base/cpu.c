@@ -10,8 +10,8 @@ static const char *const names[] = {"baseline", "avx2", "avx512"};
 
 static trn_isa supported_isa(void) {
 #ifdef __x86_64__
-    if (__builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512dq") &&
-        __builtin_cpu_supports("avx512bw") && __builtin_cpu_supports("avx512vl"))
+    if (__builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512dq") && __builtin_cpu_supports("avx512bw") &&
+        __builtin_cpu_supports("avx512vl"))
         return TRN_ISA_AVX512;
     if (__builtin_cpu_supports("avx2"))
         return TRN_ISA_AVX2;

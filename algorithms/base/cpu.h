@@ -15,11 +15,11 @@ trn_isa trn_active_isa(void);
 #define TRN_KERNEL(name) TRN_KERNEL_FOR(name, TRN_ISA)
 
 #ifdef __x86_64__
-#define TRN_DECLARE_KERNEL(result, name, ...)                                                                \
-    result name##_baseline(__VA_ARGS__);                                                                     \
-    result name##_avx2(__VA_ARGS__);                                                                         \
+#define TRN_DECLARE_KERNEL(result, name, ...) \
+    result name##_baseline(__VA_ARGS__);      \
+    result name##_avx2(__VA_ARGS__);          \
     result name##_avx512(__VA_ARGS__)
-#define TRN_DISPATCH(name)                                                                                   \
+#define TRN_DISPATCH(name) \
     ((__typeof__(&name##_baseline)[]){name##_baseline, name##_avx2, name##_avx512}[trn_active_isa()])
 #else
 #define TRN_DECLARE_KERNEL(result, name, ...) result name##_baseline(__VA_ARGS__)

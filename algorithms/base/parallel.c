@@ -114,7 +114,8 @@ void trn_parallel_for(int threads, int64_t count, trn_task *task, void *data) {
     self->loops_opened++;
     announce(self);
     /* A thread that cannot start only leaves more to the others. */
-    while (self->size + 1 < TRN_MIN(threads, count) && pthread_create(&self->helpers[self->size], NULL, help, self) == 0)
+    while (self->size + 1 < TRN_MIN(threads, count) &&
+           pthread_create(&self->helpers[self->size], NULL, help, self) == 0)
         self->size++;
     current_team = NULL; /* a loop inside a task runs on that task's thread */
     work(&shared, 0);

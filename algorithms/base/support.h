@@ -4,11 +4,11 @@
 
 #include "terrain/context.h"
 
-#define TRN_TRY(call)                                                                                        \
-    do {                                                                                                     \
-        const trn_status trn_tried = (call);                                                                 \
-        if (trn_tried != TRN_OK)                                                                             \
-            return trn_tried;                                                                                \
+#define TRN_TRY(call)                        \
+    do {                                     \
+        const trn_status trn_tried = (call); \
+        if (trn_tried != TRN_OK)             \
+            return trn_tried;                \
     } while (0)
 
 #define TRN_COUNT(array) ((int)(sizeof(array) / sizeof((array)[0])))

@@ -8,7 +8,9 @@
 
 const trn_parameter trn_bed_inputs[] = {
     {.name = "input", .type = TRN_TYPE_HEIGHTS, .required = true, .group = "Input", .help = "DEM to erode"},
-    {.name = "mask", .type = TRN_TYPE_MASK, .group = "Input",
+    {.name = "mask",
+     .type = TRN_TYPE_MASK,
+     .group = "Input",
      .help = "Ground to protect: the non-zero cells of a raster, or the features of a vector layer"},
     {0},
 };
@@ -17,7 +19,10 @@ const trn_parameter trn_bed_outputs[] = {
     {.name = "output", .type = TRN_TYPE_HEIGHTS, .required = true, .group = "Output", .help = "The eroded DEM"},
     {.name = "erosion-map", .type = TRN_TYPE_DEPTHS, .group = "Output", .help = "How far each cell was lowered"},
     {.name = "deposition-map", .type = TRN_TYPE_DEPTHS, .group = "Output", .help = "How far each cell was raised"},
-    {.name = "flow-map", .type = TRN_TYPE_FIELD, .unit = "m2", .group = "Output",
+    {.name = "flow-map",
+     .type = TRN_TYPE_FIELD,
+     .unit = "m2",
+     .group = "Output",
      .help = "The area whose rain ran over each cell"},
     {0},
 };
@@ -94,7 +99,7 @@ void trn_bed_finish(const trn_tile *tile, const trn_bed_settings *bed, trn_windo
         write_depths(outputs[TRN_BED_DEPOSITION], 1, cells.x, y, cells.width, before, after);
         int64_t protected = 0;
         for (int x = 0; inputs[TRN_BED_MASK].cells && x < cells.width; x++)
-            protected += is_set(*trn_cell(inputs[TRN_BED_MASK], cells.x + x, y));
+        protected += is_set(*trn_cell(inputs[TRN_BED_MASK], cells.x + x, y));
         tile->tallies[(int64_t)y * TRN_BED_BANDS / tile->job->grid.height] += lowered;
         tile->tallies[TRN_BED_RAISED] += raised;
         tile->tallies[TRN_BED_WATER] += water;
@@ -102,8 +107,8 @@ void trn_bed_finish(const trn_tile *tile, const trn_bed_settings *bed, trn_windo
     }
 }
 
-trn_status trn_bed_conclude(const trn_job *job, const trn_bed_settings *bed, const int64_t *tallies,
-                            trn_report *report, trn_context *context) {
+trn_status trn_bed_conclude(const trn_job *job, const trn_bed_settings *bed, const int64_t *tallies, trn_report *report,
+                            trn_context *context) {
     const int64_t raised = tallies[TRN_BED_RAISED], exported = tallies[TRN_BED_EXPORTED];
     int64_t lowered = 0;
     double volume = 0;

@@ -11,13 +11,25 @@
 
 enum { TRN_BRUSH_COLUMNS = 512 };
 
-/* `share` is how much of the difference between two neighbours moves, at most a quarter.
- * `width` is a multiple of TRN_MAX_LANES, and the row can be read one cell past it. */
-TRN_DECLARE_KERNEL(void, trn_brush_row, uint32_t *changes, const uint32_t *bed, int width, float share);
+typedef enum {
+    TRN_BRUSH_SPREAD, /* evens out every change */
+    TRN_BRUSH_FAN,    /* evens out deposits alone */
+    TRN_BRUSH_SETTLE  /* as FAN, and lets the banks slide where the ground was worked, so that no fin is left */
+} trn_brush_pass;
 
-/* The same down at most TRN_BRUSH_COLUMNS columns, with a share for each row and the one below it.
- * If `applying`, the changes are then added to the bed and cleared. */
+/* For the neighbours along one axis. */
+typedef struct {
+    float share; /* of the difference between their changes that moves; at most a quarter */
+    float slide; /* what slides, for each quantum of change and each quantum of difference in height */
+} trn_brush_rates;
+
+/* `width` is a multiple of TRN_MAX_LANES, and the row can be read one cell past it. */
+TRN_DECLARE_KERNEL(void, trn_brush_row, uint32_t *changes, const uint32_t *bed, int width, trn_brush_rates rates,
+                   trn_brush_pass pass);
+
+/* The same down at most TRN_BRUSH_COLUMNS columns, with rates for each row and the one below it.
+ * After SETTLE the changes are added to the bed and cleared. */
 TRN_DECLARE_KERNEL(void, trn_brush_columns, uint32_t *changes, uint32_t *bed, ptrdiff_t stride, int width, int height,
-                   const float *shares, bool applying);
+                   const trn_brush_rates *rates, trn_brush_pass pass);
 
 #endif

@@ -21,8 +21,9 @@ typedef struct {
     double density; /* droplets to a cell, over the run */
     int block;      /* cells a side */
     int64_t rounds;
-    double chance; /* that a block has a droplet in a round */
-    int brush_passes;
+    double chance;    /* that a block has a droplet in a round */
+    int brush_passes; /* over every change */
+    int passes;       /* with those that follow over deposits alone, which spread wider than cuts */
 } trn_rainfall;
 
 trn_rainfall trn_droplet_rainfall(const trn_grid *grid, const trn_droplet_settings *droplet);

@@ -28,8 +28,8 @@ typedef struct {
 typedef struct {
     physics physics[VECTORS];
     droplets droplets[VECTORS];
-    int32_t corner[BATCH];          /* the cell to the top left of each droplet; under it, for D8 */
-    uint32_t ground[6][2 * BATCH];  /* pairs of neighbouring bed cells */
+    int32_t corner[BATCH];         /* the cell to the top left of each droplet; under it, for D8 */
+    uint32_t ground[6][2 * BATCH]; /* pairs of neighbouring bed cells */
     int32_t target[BATCH], change[BATCH];
 } swarm;
 
@@ -49,7 +49,7 @@ INLINE floats only(ints mask, floats value) {
 }
 
 /* Trades sediment with the place just left, for the move from there to `here`. Returns the quanta laid. */
-INLINE ints exchange(droplets *self, const physics *law, place here, bool last) {
+INLINE ints exchange(droplets *self, const physics *law, place here, float drying, bool last) {
     const floats zero = splat(0);
     const ints leaving = self->alive & ((here.flags & TRN_BED_OUTLET) != 0);
     const floats drop = rise(self->base, here.base) + (self->above - here.above), fall = drop * law->per_step;
@@ -66,7 +66,8 @@ INLINE ints exchange(droplets *self, const physics *law, place here, bool last) 
     const floats cut = minimum(maximum(spare, zero) * law->erosion * self->run, maximum(quanta, zero) * 0.125F);
     const floats settled = maximum(maximum(-spare, zero) * law->deposition * self->run, quanta * -0.125F);
     const floats room = 0x1p30F - load;
-    ints laid = to_ints(maximum(minimum(settled, load) - cut, -room));
+    const floats traded = minimum(settled, load) - cut;
+    ints laid = to_ints(maximum(traded, drying > 0 ? load * drying : -room));
     laid = last ? self->load : choose_ints(laid > self->load, self->load, laid);
     laid &= self->alive & ~leaving & ~self->fixed;
 
@@ -118,7 +119,8 @@ INLINE place hop(swarm *all, ptrdiff_t v, ints *nearest, floats *move_x, floats 
             continue;
         const uint32_t *pair = all->ground[2 * (dy + 1) + (dx > 0)] + pairs;
         const uints neighbour = dx < 0 ? firsts(pair) : seconds(pair);
-        const floats slope = rise(centre & ~(uint32_t)TRN_BED_FLAGS, neighbour & ~(uint32_t)TRN_BED_FLAGS) * per_run[kind];
+        const floats slope =
+            rise(centre & ~(uint32_t)TRN_BED_FLAGS, neighbour & ~(uint32_t)TRN_BED_FLAGS) * per_run[kind];
         const ints steeper = slope > steepest;
         outlets |= neighbour & TRN_BED_OUTLET;
         steepest = maximum(slope, steepest);
@@ -143,19 +145,20 @@ INLINE void fetch_ground(swarm *all, const trn_droplet_batch *batch, int count, 
 }
 
 /* Returns whether any droplet is still running. */
-INLINE bool advance(swarm *all, int32_t stride, int vectors, bool d8, bool first, bool last) {
+INLINE bool advance(swarm *all, int32_t stride, int vectors, bool d8, float drying, bool first, bool last) {
     ints running = {0};
     for (ptrdiff_t v = 0; v < vectors; v++) {
         droplets *self = &all->droplets[v];
         ints nearest;
         floats move_x, move_y, run = splat(1);
-        const place here = d8 ? hop(all, v, &nearest, &move_x, &move_y, &run) : glide(all, v, stride, &nearest, &move_x, &move_y);
+        const place here =
+            d8 ? hop(all, v, &nearest, &move_x, &move_y, &run) : glide(all, v, stride, &nearest, &move_x, &move_y);
         if (!d8)
             self->run = run;
         if (first)
             self->alive &= (here.flags & TRN_BED_OUTLET) == 0;
         else
-            INTS_AT(all->change + v * LANES) = exchange(self, &all->physics[v], here, last);
+            INTS_AT(all->change + v * LANES) = exchange(self, &all->physics[v], here, drying, last);
         INTS_AT(all->target + v * LANES) = self->nearest;
         self->base = here.base;
         self->above = here.above;
@@ -188,13 +191,16 @@ INLINE void run(swarm *all, const trn_droplet_batch *batch, int vectors, bool d8
     uint32_t *restrict changes = batch->changes;
     const int count = batch->count;
     fetch_ground(all, batch, vectors * LANES, d8);
-    bool running = advance(all, batch->stride, vectors, d8, true, false);
+    bool running = advance(all, batch->stride, vectors, d8, 0, true, false);
     for (int step = 1; running; step++) {
         if (batch->visits)
             count_visits(all, batch);
         fetch_ground(all, batch, vectors * LANES, d8);
-        running = step == batch->lifetime ? advance(all, batch->stride, vectors, d8, false, true)
-                                          : advance(all, batch->stride, vectors, d8, false, false);
+        /* A load dropped all at once would leave a mound, so it is shed over the last third of the run. */
+        const int left = batch->lifetime - step + 1;
+        const float drying = 3 * left <= batch->lifetime ? 2.0F / (float)(left + 1) : 0;
+        running = step == batch->lifetime ? advance(all, batch->stride, vectors, d8, 1, false, true)
+                                          : advance(all, batch->stride, vectors, d8, drying, false, false);
 #pragma GCC unroll 4
         for (int i = 0; i < count; i++)
             changes[all->target[i]] += (uint32_t)all->change[i];

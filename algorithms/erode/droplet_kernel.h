@@ -12,9 +12,9 @@ enum { TRN_DROPLET_BATCH = 128 };
 
 /* What a droplet's step amounts to on the row where it fell. Heights and loads are in bed units. */
 typedef struct {
-    float across, down; /* cells to a step */
-    float per_step;     /* slope of a drop of one unit in one step */
-    float capacity;     /* the load at unit speed and full water, on a cliff */
+    float across, down;                                        /* cells to a step */
+    float per_step;                                            /* slope of a drop of one unit in one step */
+    float capacity;                                            /* the load at unit speed and full water, on a cliff */
     float erosion, deposition, evaporation, friction, inertia; /* shares, each for one step */
     float gravity;                                             /* speed squared gained on a slope of 1 */
 } trn_droplet_physics;
@@ -28,7 +28,7 @@ typedef struct {
     bool d8;
 
     int count;
-    int32_t cell[TRN_DROPLET_BATCH];                    /* where each falls, as an offset into the planes */
+    int32_t cell[TRN_DROPLET_BATCH];                  /* where each falls, as an offset into the planes */
     float x[TRN_DROPLET_BATCH], y[TRN_DROPLET_BATCH]; /* from that cell's centre, 0 to 1 */
     const trn_droplet_physics *physics[TRN_DROPLET_BATCH];
     int32_t exported[TRN_DROPLET_BATCH]; /* set to the quanta that each carried away */

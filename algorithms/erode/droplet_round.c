@@ -17,7 +17,10 @@
 static const double stretch_of_scale = 1.0 / 16;
 
 /* The depth, as a share of the scale, that rain of strength 1 and a capacity of 1 can hold in suspension. */
-static const double depth_of_scale = 1.0 / 64;
+static const double depth_of_scale = 1.0 / 16;
+
+/* What slides down a slope of 1, as a share of the depth that droplets worked there. */
+static const double bank_slide = 0.25;
 
 /* A cone of radius r has a variance of 0.15 r^2 along each axis. A pass of the brush adds twice its share. */
 static double brush_variance(double radius, double cell) {
@@ -36,6 +39,7 @@ trn_rainfall trn_droplet_rainfall(const trn_grid *grid, const trn_droplet_settin
     const trn_spacing cell = trn_grid_spacing(grid, grid->height / 2);
     const double passes = 2 * brush_variance(droplet->brush, fmax(cell.x, cell.y));
     rain.brush_passes = (int)TRN_CLAMP(ceil(passes - 0.5), 1, 1000);
+    rain.passes = 3 * rain.brush_passes;
     return rain;
 }
 
@@ -79,11 +83,16 @@ typedef struct {
     trn_tiling patches;
     int colour;
     trn_window brushed;
-    bool applying;
+    trn_brush_pass pass;
     /* For each row of the tile: */
     trn_droplet_physics *physics;
-    float *share_x, *share_y;
+    trn_brush_rates *along, *down;
 } round_of_rain;
+
+static trn_brush_rates brush_rates(const round_of_rain *self, double cell) {
+    const double share = brush_variance(self->droplet->brush, cell) / (2 * self->rain.brush_passes);
+    return (trn_brush_rates){(float)fmin(share, 0.25), (float)(bank_slide * self->droplet->bed.quantum / cell)};
+}
 
 static void describe_rows(round_of_rain *self) {
     const trn_window held = self->tile->held;
@@ -91,15 +100,14 @@ static void describe_rows(round_of_rain *self) {
     for (int y = 0; y < held.height; y++) {
         if (y > 0 && grid->ground == TRN_GROUND_PLANE) {
             self->physics[y] = self->physics[0];
-            self->share_x[y] = self->share_x[0];
-            self->share_y[y] = self->share_y[0];
+            self->along[y] = self->along[0];
+            self->down[y] = self->down[0];
             continue;
         }
         const trn_spacing cell = trn_grid_spacing(grid, held.y + y);
-        const double per_pass = 0.5 / self->rain.brush_passes;
         self->physics[y] = physics_for(self->droplet, cell);
-        self->share_x[y] = (float)fmin(brush_variance(self->droplet->brush, cell.x) * per_pass, 0.25);
-        self->share_y[y] = (float)fmin(brush_variance(self->droplet->brush, cell.y) * per_pass, 0.25);
+        self->along[y] = brush_rates(self, cell.x);
+        self->down[y] = brush_rates(self, cell.y);
     }
 }
 
@@ -137,7 +145,8 @@ static void rain_on_patch(void *data, int64_t index, int worker) {
     rain.count = rain.exported = batch->count = 0;
     batch->bed = trn_state(tile, TRN_BED_PLANE, patch.x, patch.y);
     batch->changes = trn_state(tile, self->changes_plane, patch.x, patch.y);
-    batch->visits = trn_droplet_maps_flow(tile->job) ? trn_state(tile, TRN_DROPLET_VISITS_PLANE, patch.x, patch.y) : NULL;
+    batch->visits =
+        trn_droplet_maps_flow(tile->job) ? trn_state(tile, TRN_DROPLET_VISITS_PLANE, patch.x, patch.y) : NULL;
     batch->stride = (int32_t)tile->stride;
     batch->lifetime = (int)self->droplet->lifetime;
     batch->d8 = self->droplet->steering == TRN_STEERING_D8;
@@ -184,8 +193,9 @@ static void brush_rows(void *data, int64_t index, int worker) {
     const trn_tiling bands = trn_cut(self->brushed, self->brushed.width, BRUSH_ROWS);
     const trn_window band = trn_piece(&bands, index);
     for (int y = band.y; y < band.y + band.height; y++)
-        TRN_DISPATCH(trn_brush_row)(trn_state(tile, self->changes_plane, band.x, y), trn_state(tile, TRN_BED_PLANE, band.x, y),
-                                    whole_vectors(band.width), self->share_x[y - tile->held.y]);
+        TRN_DISPATCH(trn_brush_row)
+        (trn_state(tile, self->changes_plane, band.x, y), trn_state(tile, TRN_BED_PLANE, band.x, y),
+         whole_vectors(band.width), self->along[y - tile->held.y], self->pass);
 }
 
 static void brush_columns(void *data, int64_t index, int worker) {
@@ -194,9 +204,9 @@ static void brush_columns(void *data, int64_t index, int worker) {
     const trn_tile *tile = self->tile;
     const trn_tiling strips = trn_cut(self->brushed, TRN_BRUSH_COLUMNS, self->brushed.height);
     const trn_window strip = trn_piece(&strips, index);
-    TRN_DISPATCH(trn_brush_columns)(trn_state(tile, self->changes_plane, strip.x, strip.y),
-                                    trn_state(tile, TRN_BED_PLANE, strip.x, strip.y), tile->stride, whole_vectors(strip.width),
-                                    strip.height, self->share_y + (strip.y - tile->held.y), self->applying);
+    TRN_DISPATCH(trn_brush_columns)
+    (trn_state(tile, self->changes_plane, strip.x, strip.y), trn_state(tile, TRN_BED_PLANE, strip.x, strip.y),
+     tile->stride, whole_vectors(strip.width), strip.height, self->down + (strip.y - tile->held.y), self->pass);
 }
 
 trn_status trn_droplet_round(const trn_tile *tile, int64_t round, trn_window cells, trn_window owned,
@@ -212,16 +222,16 @@ trn_status trn_droplet_round(const trn_tile *tile, int64_t round, trn_window cel
         .anchor_y = (int64_t)floor(anchor.row),
         .changes_plane = TRN_DROPLET_VISITS_PLANE + trn_droplet_maps_flow(tile->job),
         .owned = owned,
-        .physics = malloc((size_t)tile->held.height * (sizeof *self.physics + 2 * sizeof(float))),
+        .physics = malloc((size_t)tile->held.height * (sizeof *self.physics + 2 * sizeof *self.along)),
     };
     if (!self.physics)
         return trn_out_of_memory(context);
-    self.share_x = (float *)(self.physics + tile->held.height);
-    self.share_y = self.share_x + tile->held.height;
+    self.along = (trn_brush_rates *)(self.physics + tile->held.height);
+    self.down = self.along + tile->held.height;
     describe_rows(&self);
 
     const int reach = (int)droplet->lifetime + 2, side = TRN_MAX(2 * reach, 128);
-    self.reached = trn_around(cells, reach + self.rain.brush_passes, tile->held);
+    self.reached = trn_around(cells, reach + self.rain.passes, tile->held);
     self.patches = trn_cut(self.reached, side, side);
     const int threads = trn_threads_for(context, (double)trn_cell_count(self.reached) * 0.75);
     for (self.colour = 0; self.colour < 4; self.colour++)
@@ -229,8 +239,10 @@ trn_status trn_droplet_round(const trn_tile *tile, int64_t round, trn_window cel
 
     self.brushed = trn_around(self.reached, reach, tile->held);
     const int brush_threads = trn_threads_for(context, (double)trn_cell_count(self.brushed) * 0.2);
-    for (int pass = 1; pass <= self.rain.brush_passes; pass++) {
-        self.applying = pass == self.rain.brush_passes;
+    for (int pass = 1; pass <= self.rain.passes; pass++) {
+        self.pass = pass <= self.rain.brush_passes ? TRN_BRUSH_SPREAD
+                    : pass < self.rain.passes      ? TRN_BRUSH_FAN
+                                                   : TRN_BRUSH_SETTLE;
         trn_parallel_for(brush_threads, trn_divide_up(self.brushed.height, BRUSH_ROWS), brush_rows, &self);
         trn_parallel_for(brush_threads, trn_divide_up(self.brushed.width, TRN_BRUSH_COLUMNS), brush_columns, &self);
     }

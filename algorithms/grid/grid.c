@@ -128,8 +128,7 @@ trn_status trn_grid_check(const trn_grid *grid, trn_context *context) {
     }
     const trn_spacing cell = trn_grid_spacing(grid, grid->height / 2);
     if (!(cell.x >= 1e-6 && cell.x <= 1e8 && cell.y >= 1e-6 && cell.y <= 1e8))
-        return trn_fail(context, TRN_BAD_REQUEST,
-                        "cells are %s by %s m on the ground; the limits are 1e-6 and 1e8 m",
+        return trn_fail(context, TRN_BAD_REQUEST, "cells are %s by %s m on the ground; the limits are 1e-6 and 1e8 m",
                         trn_rounded_text(cell.x, 4).chars, trn_rounded_text(cell.y, 4).chars);
     return TRN_OK;
 }

@@ -48,8 +48,8 @@ static inline trn_tiling trn_cut(trn_window window, int width, int height) {
 /* Pieces are numbered row by row. */
 static inline trn_window trn_piece(const trn_tiling *tiling, int64_t index) {
     const trn_window piece = {tiling->window.x + (int)(index % tiling->columns) * tiling->width,
-                              tiling->window.y + (int)(index / tiling->columns) * tiling->height,
-                              tiling->width, tiling->height};
+                              tiling->window.y + (int)(index / tiling->columns) * tiling->height, tiling->width,
+                              tiling->height};
     return trn_overlap(piece, tiling->window);
 }
 

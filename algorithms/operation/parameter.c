@@ -117,8 +117,7 @@ static trn_status set_seed(const trn_parameter *row, const char *typed, uint64_t
     return TRN_OK;
 }
 
-trn_status trn_refuse_choice(const char *name, const char *typed, const char *const *choices,
-                             trn_context *context) {
+trn_status trn_refuse_choice(const char *name, const char *typed, const char *const *choices, trn_context *context) {
     char listed[512] = "";
     trn_suggestion suggestion = {.typed = typed};
     for (int i = 0; choices[i]; i++) {
@@ -126,8 +125,8 @@ trn_status trn_refuse_choice(const char *name, const char *typed, const char *co
         snprintf(listed + used, sizeof listed - used, "%s%s", i ? ", " : "", choices[i]);
         trn_suggest(&suggestion, choices[i]);
     }
-    return trn_fail(context, TRN_BAD_REQUEST, "unknown %s '%.60s'; did you mean '%s'? The choices are: %s", name,
-                    typed, suggestion.nearest, listed);
+    return trn_fail(context, TRN_BAD_REQUEST, "unknown %s '%.60s'; did you mean '%s'? The choices are: %s", name, typed,
+                    suggestion.nearest, listed);
 }
 
 static int index_of(const char *name, const char *const *names) {

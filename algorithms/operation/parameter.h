@@ -8,13 +8,19 @@
 /* The type and place of a row's value: TRN_VALUE(REAL, fbm_settings, relief). */
 #define TRN_VALUE(kind, settings, member) .type = TRN_TYPE_##kind, .offset = offsetof(settings, member)
 
-#define TRN_CHOICES(...) .choices = (const char *const[]){__VA_ARGS__, NULL}
-#define TRN_EXAMPLES(...) .examples = (const char *const[]){__VA_ARGS__, NULL}
+#define TRN_CHOICES(...)               \
+    .choices = (const char *const[]) { \
+        __VA_ARGS__, NULL              \
+    }
+#define TRN_EXAMPLES(...)               \
+    .examples = (const char *const[]) { \
+        __VA_ARGS__, NULL               \
+    }
 
-#define TRN_SEED_PARAMETER(settings, heading)                                                                \
-    {                                                                                                        \
-        .name = "seed", TRN_VALUE(SEED, settings, seed), .initial = "0", .group = (heading),                 \
-        .help = "Picks one of 2^64 outcomes. The same seed always gives the same result"                     \
+#define TRN_SEED_PARAMETER(settings, heading)                                                \
+    {                                                                                        \
+        .name = "seed", TRN_VALUE(SEED, settings, seed), .initial = "0", .group = (heading), \
+        .help = "Picks one of 2^64 outcomes. The same seed always gives the same result"     \
     }
 
 /* A table, and the settings that its values live in. The values of a table of inputs or outputs are
@@ -32,8 +38,7 @@ trn_status trn_bind(const trn_binding *bindings, const trn_pairs *pairs, trn_con
 void trn_write_settings(trn_text *text, const trn_parameter *table, const void *settings);
 
 /* Fails with the valid choices, and the nearest of them. */
-trn_status trn_refuse_choice(const char *name, const char *typed, const char *const *choices,
-                             trn_context *context);
+trn_status trn_refuse_choice(const char *name, const char *typed, const char *const *choices, trn_context *context);
 
 static inline bool trn_is_automatic(const trn_parameter *parameter) {
     return parameter->initial && trn_same_name(parameter->initial, "auto");

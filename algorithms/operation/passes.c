@@ -54,8 +54,7 @@ static double cost_of(const trn_passes *passes, trn_window region, const trn_sch
     return width * height * ((double)schedule->steps + 1 + trips * spill_cost);
 }
 
-trn_status trn_plan_passes(const trn_job *job, const trn_schedule *schedule, trn_passes *passes,
-                           trn_context *context) {
+trn_status trn_plan_passes(const trn_job *job, const trn_schedule *schedule, trn_passes *passes, trn_context *context) {
     const trn_window reached = trn_around(job->window, schedule->steps * schedule->step_halo, trn_whole(&job->grid));
     const double budget = (double)trn_memory_budget(context);
     double least_cost = INFINITY, least_bytes = INFINITY;

@@ -15,8 +15,7 @@ typedef struct {
 } trn_passes;
 
 /* Picks the quickest cut, or fails with the memory that the smallest would need. */
-trn_status trn_plan_passes(const trn_job *job, const trn_schedule *schedule, trn_passes *passes,
-                           trn_context *context);
+trn_status trn_plan_passes(const trn_job *job, const trn_schedule *schedule, trn_passes *passes, trn_context *context);
 
 /* Cells from one row of a plane to the next, and in a whole plane, borders included. */
 ptrdiff_t trn_plane_stride(int width);

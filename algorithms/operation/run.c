@@ -73,8 +73,7 @@ trn_status trn_settle(const trn_job *job, trn_recipe **settled, int64_t *halo, t
     return status;
 }
 
-static trn_status run_settled(const trn_job *job, const trn_recipe *settled, trn_report *report,
-                              trn_context *context) {
+static trn_status run_settled(const trn_job *job, const trn_recipe *settled, trn_report *report, trn_context *context) {
     const trn_algorithm *algorithm = settled->operation->algorithm;
     if (report) {
         char *text = trn_recipe_text(settled);

@@ -123,8 +123,8 @@ static trn_status run_passes(run *self) {
     return TRN_OK;
 }
 
-trn_status trn_run_stepper(const trn_job *job, const trn_stepper *stepper, const void *settings,
-                           trn_report *report, trn_context *context) {
+trn_status trn_run_stepper(const trn_job *job, const trn_stepper *stepper, const void *settings, trn_report *report,
+                           trn_context *context) {
     _Atomic int64_t tallies[TRN_TALLIES] = {0};
     run self = {.stepper = stepper, .tile = {job, settings, .tallies = tallies}, .context = context};
     TRN_TRY(stepper->schedule(job, settings, &self.schedule, context));

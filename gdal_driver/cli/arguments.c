@@ -12,9 +12,12 @@ typedef struct {
 } command_switch;
 
 static const command_switch switches[] = {
-    {"help", "h", offsetof(trn_command, help)},          {"json-usage", "json-usage", offsetof(trn_command, usage)},
-    {"version", "version", offsetof(trn_command, version)}, {"quiet", "q", offsetof(trn_command, quiet)},
-    {"json", "json", offsetof(trn_command, json)},       {"progress", "progress", offsetof(trn_command, progress)},
+    {"help", "h", offsetof(trn_command, help)},
+    {"json-usage", "json-usage", offsetof(trn_command, usage)},
+    {"version", "version", offsetof(trn_command, version)},
+    {"quiet", "q", offsetof(trn_command, quiet)},
+    {"json", "json", offsetof(trn_command, json)},
+    {"progress", "progress", offsetof(trn_command, progress)},
 };
 
 static bool set_switch(trn_command *command, const char *name) {
@@ -108,7 +111,9 @@ static trn_status add_positional(trn_command *command, int position, const char 
         for (const trn_parameter *row = tables[i]; row && row->name; row++)
             if (row->required && position-- == 0)
                 return add(command, row->name, word, context);
-    return trn_fail(context, TRN_BAD_REQUEST, "unexpected argument '%.300s'; the form is gdal_terrain VERB [--option value]... INPUT... OUTPUT", word);
+    return trn_fail(context, TRN_BAD_REQUEST,
+                    "unexpected argument '%.300s'; the form is gdal_terrain VERB [--option value]... INPUT... OUTPUT",
+                    word);
 }
 
 trn_status trn_command_parse(int argc, char **argv, trn_command *command, trn_context *context) {

@@ -27,7 +27,8 @@ static int print_upper(const char *name) {
 }
 
 static int print_placeholder(const trn_parameter *row) {
-    static const char *const placeholders[] = {"N", "N", "X", NULL, "", "WxH", "X", "SIZE", "NAME=VALUE", "TEXT", "CRS"};
+    static const char *const placeholders[] = {"N", "N",    "X",          NULL,   "",   "WxH",
+                                               "X", "SIZE", "NAME=VALUE", "TEXT", "CRS"};
     if (row->type != TRN_TYPE_CHOICE)
         return printf(" %s", row->type <= TRN_TYPE_CRS ? placeholders[row->type] : "FILE");
     int printed = 0;
@@ -67,7 +68,8 @@ static void print_overview(void) {
         if (i == 0 || strcmp(operations[i]->verb, operations[i - 1]->verb) != 0)
             printf("  %-12s %s\n", operations[i]->verb, operations[i]->summary);
     puts("\nExamples:\n  gdal_terrain generate --seed 42 terrain.tif\n  gdal_terrain erode dem.tif eroded.tif\n"
-         "  gdal_terrain erode --help\n\n--json-usage lists every verb and option as JSON, and --version gives the version.");
+         "  gdal_terrain erode --help\n\n--json-usage lists every verb and option as JSON, and --version gives the "
+         "version.");
 }
 
 static void print_usage(const trn_operation *operation) {

@@ -68,7 +68,8 @@ int main(int argc, char **argv) {
     trn_context context = {0};
     trn_status status = trn_command_parse(argc, argv, &command, &context);
     if (status == TRN_OK && command.version)
-        printf("gdal_terrain %s (GDAL %s, %s)\n", trn_version(), GDALVersionInfo("RELEASE_NAME"), trn_instruction_set());
+        printf("gdal_terrain %s (GDAL %s, %s)\n", trn_version(), GDALVersionInfo("RELEASE_NAME"),
+               trn_instruction_set());
     else if (status == TRN_OK && command.usage)
         print_and_free(trn_usage_json(command.verb));
     else if (status == TRN_OK && (command.help || !command.operation))

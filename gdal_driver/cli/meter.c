@@ -30,8 +30,8 @@ void trn_meter_show(trn_meter *meter, double done) {
         return;
     }
     const int filled = (int)(done * BAR_WIDTH);
-    fprintf(stderr, "\r[%.*s%*s] %3d%%\033[K", filled, "========================================", BAR_WIDTH - filled, "",
-            (int)(done * 100));
+    fprintf(stderr, "\r[%.*s%*s] %3d%%\033[K", filled, "========================================", BAR_WIDTH - filled,
+            "", (int)(done * 100));
     if (done > 0.01) {
         const int left = (int)((time - meter->started) * (1 - done) / done + 0.5);
         fprintf(stderr, "  %d:%02d left", left / 60, left % 60);

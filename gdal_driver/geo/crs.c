@@ -15,9 +15,10 @@ trn_status trn_crs_parse(const char *definition, OGRSpatialReferenceH *crs, trn_
     OGRSpatialReferenceH parsed = trn_crs_import(bare_code ? CPLSPrintf("EPSG:%.20s", definition) : definition);
     trn_gdal_forget();
     if (!parsed)
-        return trn_fail(context, TRN_BAD_REQUEST,
-                        "crs '%.200s' is not one that PROJ knows; give a code such as EPSG:32632, WKT, or a PROJ string",
-                        definition);
+        return trn_fail(
+            context, TRN_BAD_REQUEST,
+            "crs '%.200s' is not one that PROJ knows; give a code such as EPSG:32632, WKT, or a PROJ string",
+            definition);
     if (!OSRIsGeographic(parsed) && !OSRIsProjected(parsed) && !OSRIsLocal(parsed)) {
         OSRRelease(parsed);
         return trn_fail(context, TRN_BAD_REQUEST, "crs '%.200s' is neither projected nor geographic", definition);

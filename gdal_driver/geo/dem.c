@@ -10,16 +10,40 @@
 #include <math.h>
 
 const trn_parameter trn_reading_parameters[] = {
-    {.name = "band", TRN_VALUE(INTEGER, trn_reading, band), .initial = "auto", .min = 1, .max = 65536,
-     .group = "Reading", .advanced = true, .help = "The band that holds heights, if there are several"},
-    {.name = "nodata", TRN_VALUE(TEXT, trn_reading, nodata), .group = "Reading", .advanced = true,
+    {.name = "band",
+     TRN_VALUE(INTEGER, trn_reading, band),
+     .initial = "auto",
+     .min = 1,
+     .max = 65536,
+     .group = "Reading",
+     .advanced = true,
+     .help = "The band that holds heights, if there are several"},
+    {.name = "nodata",
+     TRN_VALUE(TEXT, trn_reading, nodata),
+     .group = "Reading",
+     .advanced = true,
      .help = "A stored value that also means nodata, or 'none' if every value is ground"},
-    {.name = "z-unit", TRN_VALUE(CHOICE, trn_reading, z_unit), .initial = "auto", TRN_CHOICES(TRN_HEIGHT_UNITS),
-     .group = "Reading", .advanced = true, .help = "The unit of the heights, if the file omits it or is wrong"},
-    {.name = "crs", TRN_VALUE(CRS, trn_reading, crs), .group = "Reading", .advanced = true,
+    {.name = "z-unit",
+     TRN_VALUE(CHOICE, trn_reading, z_unit),
+     .initial = "auto",
+     TRN_CHOICES(TRN_HEIGHT_UNITS),
+     .group = "Reading",
+     .advanced = true,
+     .help = "The unit of the heights, if the file omits it or is wrong"},
+    {.name = "crs",
+     TRN_VALUE(CRS, trn_reading, crs),
+     .group = "Reading",
+     .advanced = true,
      .help = "The coordinate system, if the file omits it or is wrong"},
-    {.name = "res", TRN_VALUE(EXTENT, trn_reading, res), .initial = "auto", .min = 1e-6, .max = 1e8, .unit = "m",
-     .group = "Reading", .advanced = true, .help = "The cell size on the ground, if the file omits it or is wrong"},
+    {.name = "res",
+     TRN_VALUE(EXTENT, trn_reading, res),
+     .initial = "auto",
+     .min = 1e-6,
+     .max = 1e8,
+     .unit = "m",
+     .group = "Reading",
+     .advanced = true,
+     .help = "The cell size on the ground, if the file omits it or is wrong"},
     {0},
 };
 
@@ -70,8 +94,8 @@ static trn_status place(trn_dem *dem, const trn_reading *reading, trn_report *re
     } else if (dem->frame.placed) {
         trn_crs_measure(dem->frame.crs, grid);
     } else if (GDALGetGCPCount(dem->dataset) > 0 || GDALGetMetadata(dem->dataset, "GEOLOCATION")) {
-        return trn_fail(context, TRN_BAD_INPUT, "'%.300s' is placed by control points, not on a grid; gdalwarp it first",
-                        dem->name);
+        return trn_fail(context, TRN_BAD_INPUT,
+                        "'%.300s' is placed by control points, not on a grid; gdalwarp it first", dem->name);
     }
     return TRN_OK;
 }
@@ -112,7 +136,9 @@ static trn_status blank_nodata(const trn_dem *dem, trn_raster piece, uint8_t *va
     else
         memset(valid, 1, (size_t)trn_cell_count(window));
     /* A typed -3.40282e38 is not quite the stored value. */
-    const float given = dem->nodata_given && dem->has_nodata && isfinite(dem->nodata) ? (float)TRN_CLAMP(dem->nodata, -FLT_MAX, FLT_MAX) : NAN;
+    const float given = dem->nodata_given && dem->has_nodata && isfinite(dem->nodata)
+                            ? (float)TRN_CLAMP(dem->nodata, -FLT_MAX, FLT_MAX)
+                            : NAN;
     const float tolerance = fabsf(given) > 1e9F ? fabsf(given) * 1e-5F : 0;
     for (int y = 0; y < window.height; y++, valid += window.width) {
         float *row = piece.cells + y * piece.stride;
@@ -124,8 +150,8 @@ static trn_status blank_nodata(const trn_dem *dem, trn_raster piece, uint8_t *va
 
 static inline bool is_suspect(float value) {
     const float size = fabsf(value);
-    return (value == -9999) | (value == -32768) | (size == 32767) | (value == 65535) | (value == -99999) | (value == -999) |
-           (value == 9999) | (size == 999999) | ((size >= 1e7F) & (size < INFINITY));
+    return (value == -9999) | (value == -32768) | (size == 32767) | (value == 65535) | (value == -99999) |
+           (value == -999) | (value == 9999) | (size == 999999) | ((size >= 1e7F) & (size < INFINITY));
 }
 
 /* The sea floor passes -9999 m, and a 16-bit picture reaches 65535, but neither does so in one step. */

@@ -36,7 +36,8 @@ trn_status trn_choose_format(const char *path, const char *format, GDALDataType 
         return trn_fail(context, TRN_BAD_REQUEST, "'%.60s' is not a format that heights can be written in", format);
     if (!*driver)
         return trn_fail(context, TRN_BAD_REQUEST,
-                        "no format that heights can be written in ends in .%s; use .tif, or name one with --of", extension);
+                        "no format that heights can be written in ends in .%s; use .tif, or name one with --of",
+                        extension);
     const char *types = GDALGetMetadataItem(*driver, GDAL_DMD_CREATIONDATATYPES, NULL);
     if (types && !lists(*driver, GDAL_DMD_CREATIONDATATYPES, GDALGetDataTypeName(type)))
         return trn_fail(context, TRN_BAD_REQUEST, "%s cannot hold %s; use .tif, or give --ot with one of: %s",

@@ -42,7 +42,8 @@ static bool is_whole(double value) {
 static bool plainly_in_degrees(GDALDatasetH dataset, const trn_grid *grid) {
     const double *t = grid->transform, cell = fabs(t[1]);
     const double east = t[0] + grid->width * t[1], south = t[3] + grid->height * t[5];
-    const bool fits = fmax(fabs(t[0]), fabs(east)) <= 360 + cell && fmax(fabs(t[3]), fabs(south)) <= 90 + fabs(t[5]) / 2;
+    const bool fits =
+        fmax(fabs(t[0]), fabs(east)) <= 360 + cell && fmax(fabs(t[3]), fabs(south)) <= 90 + fabs(t[5]) / 2;
     const bool at_origin = t[0] == 0 && (t[3] == 0 || fabs(south) < cell * 1e-6);
     if (!fits || trn_grid_is_rotated(grid) || (cell >= 1 && fabs(east - t[0]) < 359))
         return false;

@@ -33,8 +33,8 @@ static int unit_named(const char *name) {
     return found;
 }
 
-void trn_height_unit(GDALRasterBandH band, OGRSpatialReferenceH crs, int chosen, double *metres,
-                           const char **name, trn_report *report) {
+void trn_height_unit(GDALRasterBandH band, OGRSpatialReferenceH crs, int chosen, double *metres, const char **name,
+                     trn_report *report) {
     static const char *const names[] = {TRN_HEIGHT_UNITS};
     const char *stated = GDALGetRasterUnitType(band);
     const int known = chosen ? chosen : unit_named(stated);

@@ -9,7 +9,7 @@
 
 /* Takes the first of: `chosen` (an index into TRN_HEIGHT_UNITS), the band's unit, the vertical CRS's, feet if
  * the map is in feet, metres. `name` is what outputs should call it, "" where it was not stated. */
-void trn_height_unit(GDALRasterBandH band, OGRSpatialReferenceH crs, int chosen, double *metres,
-                           const char **name, trn_report *report);
+void trn_height_unit(GDALRasterBandH band, OGRSpatialReferenceH crs, int chosen, double *metres, const char **name,
+                     trn_report *report);
 
 #endif

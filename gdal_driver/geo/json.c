@@ -23,8 +23,8 @@ static void add_string(json_object *object, const char *key, const char *value) 
 }
 
 static char *finish(json_object *root) {
-    const char *text = json_object_to_json_string_ext(
-        root, JSON_C_TO_STRING_PRETTY | JSON_C_TO_STRING_SPACED | JSON_C_TO_STRING_NOSLASHESCAPE);
+    const char *text = json_object_to_json_string_ext(root, JSON_C_TO_STRING_PRETTY | JSON_C_TO_STRING_SPACED |
+                                                                JSON_C_TO_STRING_NOSLASHESCAPE);
     char *copy = text ? strdup(text) : NULL;
     json_object_put(root);
     return copy;
@@ -52,8 +52,9 @@ char *trn_report_json(const trn_report *report) {
 }
 
 static json_object *describe_parameter(const trn_parameter *row, const char *role) {
-    static const char *const type_names[] = {"integer", "seed", "real", "choice", "flag",    "size",   "extent", "bytes",
-                                             "list",    "text", "crs",  "raster", "heights", "depths", "mask",   "field"};
+    static const char *const type_names[] = {"integer", "seed",   "real", "choice", "flag", "size",
+                                             "extent",  "bytes",  "list", "text",   "crs",  "raster",
+                                             "heights", "depths", "mask", "field"};
     json_object *object = json_object_new_object();
     add_string(object, "name", row->name);
     add_string(object, "role", role);

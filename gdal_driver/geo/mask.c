@@ -41,7 +41,8 @@ static trn_status warp(trn_mask *mask, trn_context *context) {
     double transform[6];
     if (!mask->frame->placed || GDALGetGeoTransform(mask->source, transform) != CE_None)
         return trn_fail(context, TRN_BAD_INPUT,
-                        "the mask '%.300s' is not the size of the DEM, and one of them is not georeferenced", mask->name);
+                        "the mask '%.300s' is not the size of the DEM, and one of them is not georeferenced",
+                        mask->name);
     TRN_TRY(make_canvas(mask, GDALGetRasterDataType(GDALGetRasterBand(mask->source, 1)), context));
     const char *const first_band[] = {"-of", "VRT", "-b", "1", "-mask", "mask,1", NULL};
     const char *const nearest[] = {"-r", "near", "-wo", "SKIP_NOSOURCE=YES", "-novshift", NULL};
@@ -65,8 +66,8 @@ static trn_status rasterize(trn_mask *mask, trn_context *context) {
         int band = 1;
         double inside = 1;
         if (OGR_L_GetGeomType(layer) != wkbNone &&
-            (GDALRasterizeLayers(mask->aligned, 1, &band, 1, &layer, NULL, NULL, &inside, (char **)options, NULL, NULL) !=
-                 CE_None ||
+            (GDALRasterizeLayers(mask->aligned, 1, &band, 1, &layer, NULL, NULL, &inside, (char **)options, NULL,
+                                 NULL) != CE_None ||
              trn_gdal_failed()))
             return trn_gdal_fail(context, TRN_BAD_INPUT, "place on the DEM the features of", mask->name);
     }
@@ -103,8 +104,9 @@ trn_status trn_mask_read(void *mask, trn_raster piece, trn_context *context) {
     if (!valid)
         return trn_out_of_memory(context);
     trn_gdal_forget();
-    const bool read = trn_frame_io(self->frame, band, GF_Read, window, piece.cells, GDT_Float32, piece.stride) == CE_None &&
-                      trn_frame_io(self->frame, GDALGetMaskBand(band), GF_Read, window, valid, GDT_Byte, window.width) == CE_None;
+    const bool read =
+        trn_frame_io(self->frame, band, GF_Read, window, piece.cells, GDT_Float32, piece.stride) == CE_None &&
+        trn_frame_io(self->frame, GDALGetMaskBand(band), GF_Read, window, valid, GDT_Byte, window.width) == CE_None;
     for (ptrdiff_t y = 0; read && y < window.height; y++)
         for (int x = 0; x < window.width; x++)
             piece.cells[y * piece.stride + x] = valid[y * window.width + x] ? piece.cells[y * piece.stride + x] : 0;

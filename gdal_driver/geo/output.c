@@ -12,13 +12,27 @@
 static const char *const type_names[] = {"Float32", "Float64", "Int16", "UInt16", "Int32", "UInt32", "Byte", NULL};
 
 const trn_parameter trn_writing_parameters[] = {
-    {.name = "of", TRN_VALUE(TEXT, trn_writing, format), .group = "Writing", .advanced = true,
+    {.name = "of",
+     TRN_VALUE(TEXT, trn_writing, format),
+     .group = "Writing",
+     .advanced = true,
      .help = "GDAL format, such as COG. By default it follows the extension"},
-    {.name = "co", TRN_VALUE(LIST, trn_writing, creation_options), .group = "Writing", .advanced = true,
+    {.name = "co",
+     TRN_VALUE(LIST, trn_writing, creation_options),
+     .group = "Writing",
+     .advanced = true,
      .help = "A creation option, NAME=VALUE. May be repeated"},
-    {.name = "ot", TRN_VALUE(CHOICE, trn_writing, type), .initial = "Float32", .choices = type_names,
-     .group = "Writing", .advanced = true, .help = "Data type of the heights. Integers are rounded"},
-    {.name = "overwrite", TRN_VALUE(FLAG, trn_writing, overwrite), .initial = "no", .group = "Writing",
+    {.name = "ot",
+     TRN_VALUE(CHOICE, trn_writing, type),
+     .initial = "Float32",
+     .choices = type_names,
+     .group = "Writing",
+     .advanced = true,
+     .help = "Data type of the heights. Integers are rounded"},
+    {.name = "overwrite",
+     TRN_VALUE(FLAG, trn_writing, overwrite),
+     .initial = "no",
+     .group = "Writing",
      .help = "Replace files that exist"},
     {0},
 };
@@ -27,7 +41,8 @@ trn_status trn_output_reserve(const char *name, const trn_parameter *row, const 
                               trn_output *output, trn_context *context) {
     *output = (trn_output){.row = row, .writing = writing};
     output->type = row->type == TRN_TYPE_HEIGHTS ? GDALGetDataTypeByName(type_names[writing->type]) : GDT_Float32;
-    TRN_TRY(trn_choose_format(name, writing->format, output->type, &writing->creation_options, &output->driver, context));
+    TRN_TRY(
+        trn_choose_format(name, writing->format, output->type, &writing->creation_options, &output->driver, context));
     return trn_staging_open(name, writing->overwrite, &output->staging, context);
 }
 
@@ -59,8 +74,8 @@ trn_status trn_output_create(trn_output *output, const trn_frame *frame, const t
     GDALDriverH tiff = GDALGetDriverByName("GTiff");
     const trn_list uncompressed = {{"COMPRESS=NONE"}};
     const bool direct = output->driver == tiff;
-    char **options = trn_creation_options(tiff, output->type, direct ? &output->writing->creation_options : &uncompressed,
-                                          context->threads);
+    char **options = trn_creation_options(
+        tiff, output->type, direct ? &output->writing->creation_options : &uncompressed, context->threads);
     output->frame = frame;
     output->source = source;
     output->intermediate = direct ? NULL : trn_staging_private(&output->staging, "raster.tif");
@@ -93,7 +108,9 @@ static trn_status to_native(const trn_output *output, trn_raster piece, double *
         const float *row = piece.cells + y * piece.stride;
         for (int x = 0; x < piece.window.width; x++) {
             const double change = relative ? (double)row[x] - trn_dem_metres(source, values[x]) : NAN;
-            values[x] = change == 0 ? values[x] : isfinite(change) ? values[x] + change * per_metre : row[x] * per_metre;
+            values[x] = change == 0        ? values[x]
+                        : isfinite(change) ? values[x] + change * per_metre
+                                           : row[x] * per_metre;
         }
     }
     return TRN_OK;
@@ -121,7 +138,9 @@ static trn_status round_to_type(const trn_output *output, double *values, int64_
         for (int64_t i = 0; i < (count); i++) {                                                              \
             const real value = (values)[i];                                                                  \
             (found) |= value != value;                                                                       \
-            (values)[i] = value != value ? nodata : nudging & (value >= nodata - near) & (value <= nodata + near) ? beside : value; \
+            (values)[i] = value != value                                                  ? nodata           \
+                          : nudging & (value >= nodata - near) & (value <= nodata + near) ? beside           \
+                                                                                          : value;           \
         }                                                                                                    \
     } while (0)
 
@@ -173,7 +192,8 @@ trn_status trn_output_finish(trn_output *output, trn_context *context) {
     if (output->intermediate) {
         char **options =
             trn_creation_options(output->driver, output->type, &output->writing->creation_options, context->threads);
-        copy = GDALCreateCopy(output->driver, output->staging.path, output->dataset, FALSE, options, keep_going, context);
+        copy =
+            GDALCreateCopy(output->driver, output->staging.path, output->dataset, FALSE, options, keep_going, context);
         CSLDestroy(options);
         if (copy)
             GDALClose(copy);

@@ -19,10 +19,21 @@ typedef struct {
 } resources;
 
 static const trn_parameter resource_parameters[] = {
-    {.name = "threads", TRN_VALUE(INTEGER, resources, threads), .initial = "auto", .min = 1, .max = 1024,
-     .group = "Resources", .advanced = true, .help = "Auto is GDAL_NUM_THREADS, or else every core"},
-    {.name = "max-memory", TRN_VALUE(BYTES, resources, memory), .initial = "auto", .min = 0x1p20, .max = 0x1p50,
-     .group = "Resources", .advanced = true,
+    {.name = "threads",
+     TRN_VALUE(INTEGER, resources, threads),
+     .initial = "auto",
+     .min = 1,
+     .max = 1024,
+     .group = "Resources",
+     .advanced = true,
+     .help = "Auto is GDAL_NUM_THREADS, or else every core"},
+    {.name = "max-memory",
+     TRN_VALUE(BYTES, resources, memory),
+     .initial = "auto",
+     .min = 0x1p20,
+     .max = 0x1p50,
+     .group = "Resources",
+     .advanced = true,
      .help = "Memory to work in, such as 512M. Auto is half of the machine's. The result does not depend on it"},
     {0},
 };
@@ -61,7 +72,8 @@ int trn_geo_tables(const trn_operation *operation, const trn_parameter *tables[T
     list_bindings(operation, &unused, own);
     const trn_parameter *in_order[] = {
         own[0].table, operation->parameters, trn_is_generator(operation) ? trn_placement_parameters() : NULL,
-        own[1].table, own[2].table,          own[3].table, own[4].table};
+        own[1].table, own[2].table,          own[3].table,
+        own[4].table};
     int count = 0;
     for (int i = 0; i < TRN_COUNT(in_order); i++)
         if (in_order[i])
@@ -125,7 +137,8 @@ static trn_status reserve_outputs(request *self, trn_context *context) {
             continue;
         for (int earlier = 0; earlier < i; earlier++)
             if (self->output_names[earlier] && same_path(name, self->output_names[earlier]))
-                return trn_fail(context, TRN_BAD_REQUEST, "%s and %s are the same file", rows[earlier].name, rows[i].name);
+                return trn_fail(context, TRN_BAD_REQUEST, "%s and %s are the same file", rows[earlier].name,
+                                rows[i].name);
         TRN_TRY(trn_output_reserve(name, &rows[i], &self->writing, &self->outputs[i], context));
         self->job.outputs[i] = (trn_port){.transfer = trn_output_write, .data = &self->outputs[i]};
     }

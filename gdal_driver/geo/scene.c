@@ -49,8 +49,8 @@ static trn_status frame_from_keys(const trn_placement *keys, trn_frame *frame, t
     *grid = trn_grid_plane((int)keys->size[0], (int)keys->size[1], 1);
     trn_crs_describe(frame->crs, grid);
     const double automatic = default_cell_m / trn_plane_column_step(grid).x;
-    const double transform[6] = {keys->west,  isnan(keys->res[0]) ? automatic : keys->res[0],   0,
-                                 keys->north, 0, isnan(keys->res[1]) ? -automatic : -keys->res[1]};
+    const double transform[6] = {keys->west, isnan(keys->res[0]) ? automatic : keys->res[0],  0, keys->north,
+                                 0,          isnan(keys->res[1]) ? -automatic : -keys->res[1]};
     memcpy(grid->transform, transform, sizeof transform);
     memcpy(frame->transform, transform, sizeof transform);
     frame->placed = true;
@@ -65,8 +65,12 @@ static trn_status spell_out(const trn_recipe *recipe, trn_scene *scene, trn_cont
     const bool guessed = !frame->crs && frame->grid.ground != TRN_GROUND_PLANE;
     if (!keys.like || (!trn_grid_is_rotated(&frame->grid) && t[1] > 0 && t[5] < 0 && !guessed)) {
         crs = keys.like ? trn_crs_text(frame->crs) : NULL;
-        keys = (trn_placement){.size = {frame->grid.width, frame->grid.height}, .res = {t[1], -t[5]},
-                               .crs = crs ? crs : keys.crs, .west = t[0], .north = t[3], .lengths = keys.lengths};
+        keys = (trn_placement){.size = {frame->grid.width, frame->grid.height},
+                               .res = {t[1], -t[5]},
+                               .crs = crs ? crs : keys.crs,
+                               .west = t[0],
+                               .north = t[3],
+                               .lengths = keys.lengths};
     }
     const trn_status status = trn_recipe_with(recipe, recipe->settings, &keys, &scene->recipe, context);
     CPLFree(crs);
@@ -117,8 +121,8 @@ static trn_status parse(char *text, char **options, trn_recipe **recipe, trn_con
 static trn_status read_file(const char *name, char **text, trn_context *context) {
     vsi_l_offset size = 0;
     if (!VSIIngestFile(NULL, name, (GByte **)text, &size, TRN_MAX_TEXT))
-        return trn_fail(context, TRN_BAD_INPUT, "'%.300s' cannot be read, or is longer than the limit of %d bytes", name,
-                        TRN_MAX_TEXT);
+        return trn_fail(context, TRN_BAD_INPUT, "'%.300s' cannot be read, or is longer than the limit of %d bytes",
+                        name, TRN_MAX_TEXT);
     if (strlen(*text) != size)
         return trn_fail(context, TRN_BAD_INPUT, "'%.300s' is not UTF-8 text; save it as that", name);
     if (!trn_after_prefix(*text))

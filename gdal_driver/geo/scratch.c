@@ -8,7 +8,8 @@ trn_status trn_scratch_transfer(void *scratch, bool writing, uint64_t offset, vo
     trn_scratch_file *self = scratch;
     if (!self->file) {
         const bool elsewhere = CPLGetConfigOption("CPL_TMPDIR", NULL) || STARTS_WITH(self->beside->folder, "/vsimem/");
-        char *path = elsewhere ? CPLStrdup(CPLGenerateTempFilename("terrain")) : trn_staging_private(self->beside, "state");
+        char *path =
+            elsewhere ? CPLStrdup(CPLGenerateTempFilename("terrain")) : trn_staging_private(self->beside, "state");
         self->file = VSIFOpenL(path, "w+b");
         if (self->file)
             VSIUnlink(path); /* so that it goes with the process, however that ends */

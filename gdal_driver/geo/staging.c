@@ -44,7 +44,8 @@ trn_status trn_staging_open(const char *target, bool overwrite, trn_staging *sta
         return TRN_WRITE_FAILED;
     }
     staging->folder = folder;
-    staging->path = CPLStrdup(CPLFormFilename(folder, *CPLGetFilename(target) ? CPLGetFilename(target) : "output", NULL));
+    staging->path =
+        CPLStrdup(CPLFormFilename(folder, *CPLGetFilename(target) ? CPLGetFilename(target) : "output", NULL));
     return TRN_OK;
 }
 
@@ -92,7 +93,8 @@ trn_status trn_staging_publish(const trn_staging *staging, trn_context *context)
     if (staging->overwrite)
         remove_stale_sidecars(staging);
     for (char **name = names; *name && status == TRN_OK; name++) {
-        char *from = CPLStrdup(CPLFormFilename(staging->folder, *name, NULL)), *to = CPLStrdup(destination(staging, name));
+        char *from = CPLStrdup(CPLFormFilename(staging->folder, *name, NULL)),
+             *to = CPLStrdup(destination(staging, name));
         if ((can_rename(to) ? VSIRename(from, to) : CPLCopyFile(to, from)) != 0)
             status = trn_fail(context, TRN_WRITE_FAILED, "cannot write '%.300s': %s", to, VSIStrerror(errno));
         CPLFree(from);

@@ -9,7 +9,8 @@ constexpr int block_side = 256;
 CPLErr Raise(trn_status status, const trn_context &context) {
     if (status == TRN_OK)
         return CE_None;
-    CPLError(CE_Failure, status == TRN_CANCELLED ? CPLE_UserInterrupt : CPLE_AppDefined, "TERRAIN: %s", context.message);
+    CPLError(CE_Failure, status == TRN_CANCELLED ? CPLE_UserInterrupt : CPLE_AppDefined, "TERRAIN: %s",
+             context.message);
     return CE_Failure;
 }
 
@@ -77,7 +78,8 @@ class TerrainBand final : public GDALRasterBand {
   protected:
     CPLErr IReadBlock(int column, int row, void *cells) override {
         const int x = column * block_side, y = row * block_side;
-        const trn_window window = {x, y, std::min(block_side, nRasterXSize - x), std::min(block_side, nRasterYSize - y)};
+        const trn_window window = {x, y, std::min(block_side, nRasterXSize - x),
+                                   std::min(block_side, nRasterYSize - y)};
         if (window.width < block_side || window.height < block_side)
             std::fill_n(static_cast<float *>(cells), block_side * block_side, 0.0F);
         return Read(window, {cells, GDT_Float32, sizeof(float), sizeof(float) * block_side}, nullptr);
@@ -87,7 +89,8 @@ class TerrainBand final : public GDALRasterBand {
     CPLErr IRasterIO(GDALRWFlag direction, int x, int y, int width, int height, void *cells, int buffer_width,
                      int buffer_height, GDALDataType type, GSpacing cell_bytes, GSpacing row_bytes,
                      GDALRasterIOExtraArg *extra) override {
-        const bool between_cells = extra->bFloatingPointWindowValidity && extra->eResampleAlg != GRIORA_NearestNeighbour &&
+        const bool between_cells = extra->bFloatingPointWindowValidity &&
+                                   extra->eResampleAlg != GRIORA_NearestNeighbour &&
                                    (extra->dfXOff != x || extra->dfYOff != y);
         if (direction == GF_Read && buffer_width == width && buffer_height == height && !between_cells)
             return Read({x, y, width, height}, {cells, type, cell_bytes, row_bytes}, extra);

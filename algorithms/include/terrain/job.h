@@ -16,8 +16,7 @@ typedef struct {
 
 /* Temporary storage for the state of a run that does not fit its memory budget. */
 typedef struct {
-    trn_status (*transfer)(void *data, bool writing, uint64_t offset, void *bytes, size_t count,
-                           trn_context *context);
+    trn_status (*transfer)(void *data, bool writing, uint64_t offset, void *bytes, size_t count, trn_context *context);
     void *data;
 } trn_scratch;
 
@@ -26,8 +25,8 @@ typedef struct {
     trn_grid grid;
     trn_window window; /* the cells wanted, with the bits of a whole run; zeroed: all of them */
     trn_port inputs[TRN_MAX_PORTS], outputs[TRN_MAX_PORTS]; /* in the order of the operation's tables */
-    trn_scratch scratch; /* without it, a run that exceeds the budget is refused */
-    bool averaged;       /* generators: approximate each cell's mean, as an overview does */
+    trn_scratch scratch;                                    /* without it, a run that exceeds the budget is refused */
+    bool averaged; /* generators: approximate each cell's mean, as an overview does */
 } trn_job;
 
 /* Runs the job and appends to `report`, which may be NULL. Its entry "recipe" is the canonical text

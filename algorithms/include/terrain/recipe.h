@@ -7,8 +7,7 @@
 typedef struct trn_recipe trn_recipe;
 
 /* Reads `key=value,key=value` for a verb such as "generate" or "erode". */
-TRN_API trn_status trn_recipe_parse(const char *verb, const char *text, trn_recipe **recipe,
-                                    trn_context *context);
+TRN_API trn_status trn_recipe_parse(const char *verb, const char *text, trn_recipe **recipe, trn_context *context);
 
 TRN_API const trn_operation *trn_recipe_operation(const trn_recipe *recipe);
 
