@@ -4,6 +4,7 @@ project(gdal-terrain VERSION 0.1.0 LANGUAGES C CXX
 
 option(TERRAIN_WITH_GDAL "Build the driver and the command, and not only the core library" ON)
 option(TERRAIN_TESTS "Build the tests" OFF)
+option(TERRAIN_FUZZ "Build the libFuzzer targets in place of the tests" OFF)
 set(TERRAIN_SANITIZE "" CACHE STRING "Sanitizers to build with, as given to -fsanitize")
 
 include(GNUInstallDirs)
@@ -33,7 +34,7 @@ add_subdirectory(algorithms)
 if(TERRAIN_WITH_GDAL)
     add_subdirectory(gdal_driver)
 endif()
-if(TERRAIN_TESTS)
+if(TERRAIN_TESTS OR TERRAIN_FUZZ)
     enable_testing()
     add_subdirectory(tests)
 endif()

@@ -53,6 +53,10 @@ terrain_layer(registry USES trn_operation SOURCES registry.c)
 target_include_directories(trn_registry INTERFACE .)
 
 get_property(core_objects GLOBAL PROPERTY TERRAIN_OBJECTS)
+add_library(trn_core STATIC ${core_objects}) # for the tests, which reach inside
+target_link_libraries(trn_core PUBLIC Threads::Threads m)
+target_include_directories(trn_core INTERFACE . include base grid operation)
+
 add_library(terrain SHARED ${core_objects})
 target_link_libraries(terrain PRIVATE Threads::Threads m)
 target_include_directories(terrain INTERFACE

@@ -1,1 +1,41 @@
+if(TERRAIN_FUZZ)
+    add_executable(fuzz_string fuzz/fuzz_string.c)
+    target_link_libraries(fuzz_string PRIVATE trn_engine)
+    target_link_options(fuzz_string PRIVATE -fsanitize=fuzzer)
+    set_target_properties(fuzz_string PROPERTIES LINKER_LANGUAGE CXX)
+    return()
+endif()
 
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(CUNIT REQUIRED IMPORTED_TARGET cunit)
+
+add_library(trn_testing STATIC harness/harness.c harness/fixtures.c)
+target_link_libraries(trn_testing PUBLIC PkgConfig::CUNIT trn_core)
+target_include_directories(trn_testing PUBLIC harness)
+
+# Each C file of these folders is a program.
+file(GLOB sources CONFIGURE_DEPENDS unit/*.c contract/*.c)
+if(TERRAIN_WITH_GDAL)
+    file(GLOB geo_sources CONFIGURE_DEPENDS driver/*.c)
+    add_library(fuzz_string_check OBJECT fuzz/fuzz_string.c) # so that every build compiles it
+    target_link_libraries(fuzz_string_check PRIVATE trn_engine)
+endif()
+foreach(source IN LISTS sources geo_sources)
+    get_filename_component(name ${source} NAME_WE)
+    add_executable(${name} ${source})
+    set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+    if(source IN_LIST geo_sources)
+        target_link_libraries(${name} PRIVATE trn_engine)
+        set_target_properties(${name} PROPERTIES LINKER_LANGUAGE CXX)
+    endif()
+    target_link_libraries(${name} PRIVATE trn_testing)
+    add_test(NAME ${name} COMMAND ${name})
+endforeach()
+
+foreach(isa baseline avx2)
+    add_test(NAME test_golden_${isa} COMMAND test_golden)
+    set_tests_properties(test_golden_${isa} PROPERTIES ENVIRONMENT TERRAIN_ISA=${isa})
+endforeach()
+
+target_link_options(test_allocation PRIVATE
+    LINKER:--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=aligned_alloc,--wrap=strdup,--wrap=strndup)

@@ -23,7 +23,7 @@ enum { TRN_BED_BANDS = 64 }; /* cell area varies with latitude, so lowering is s
 enum { TRN_BED_RAISED = TRN_BED_BANDS, TRN_BED_EXPORTED, TRN_BED_WATER, TRN_BED_PROTECTED, TRN_BED_TALLIES };
 
 /* Standing water is found from this far around a cell. */
-enum { TRN_BED_START_HALO = 5 };
+enum { TRN_BED_START_HALO = 6 };
 
 typedef struct {
     int water;

@@ -132,11 +132,13 @@ static double three_figures(double value) {
     return trn_read_real(trn_rounded_text(value, 3).chars, NULL);
 }
 
-/* Relief over slope is the length of the land's slopes, and is much the same at any cell size. The bounds
- * keep the result visible on coarse grids, and the time within reason on fine ones. */
+/* Relief over slope is the length of the land's slopes, and is much the same at any cell size. The lower bound
+ * keeps the result visible on coarse grids, and rises on gentle ground, where droplets are slow. The upper one
+ * keeps the time within reason on fine grids. */
 static double natural_scale(const trn_survey *survey, double step) {
-    const double length = survey->mean_gradient > 0 ? 2 * survey->land_deviation / survey->mean_gradient : 0;
-    return three_figures(TRN_CLAMP(length, 16 * step, 192 * step));
+    const double gradient = fmax(survey->mean_gradient, 1e-9), length = 2 * survey->land_deviation / gradient;
+    const double fewest_steps = TRN_CLAMP(9 / sqrt(gradient), 16, 48);
+    return three_figures(TRN_CLAMP(length, fewest_steps * step, 192 * step));
 }
 
 static trn_status settle(const trn_job *job, void *values, trn_context *context) {

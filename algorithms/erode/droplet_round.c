@@ -194,8 +194,8 @@ static void brush_rows(void *data, int64_t index, int worker) {
     const trn_window band = trn_piece(&bands, index);
     for (int y = band.y; y < band.y + band.height; y++)
         TRN_DISPATCH(trn_brush_row)
-        (trn_state(tile, self->changes_plane, band.x, y), trn_state(tile, TRN_BED_PLANE, band.x, y),
-         whole_vectors(band.width), self->along[y - tile->held.y], self->pass);
+    (trn_state(tile, self->changes_plane, band.x, y), trn_state(tile, TRN_BED_PLANE, band.x, y),
+     whole_vectors(band.width), self->along[y - tile->held.y], self->pass);
 }
 
 static void brush_columns(void *data, int64_t index, int worker) {

@@ -115,10 +115,24 @@ static void warp(const fbm_settings *fbm, fbm_work *work) {
     cells->shift_y = work->shift[1];
 }
 
-static void make(const trn_job *job, const void *settings, trn_raster piece, void *memory) {
+static void add_heights(const fbm_settings *fbm, const trn_fractal *heights, const trn_grid *grid, double cell_share,
+                        trn_raster piece, fbm_work *work) {
+    const trn_window window = piece.window;
+    trn_fractal_place_rows(&work->fractal, grid, window.y, window.height);
+    work->fractal.cell_size *= cell_share;
+    for (int x = 0; x < window.width; x += TRN_NOISE_SIDE) {
+        trn_fractal_place_columns(&work->fractal, grid, window.x + x, TRN_MIN(window.width - x, TRN_NOISE_SIDE));
+        if (fbm->warp > 0)
+            warp(fbm, work);
+        trn_fractal_sum(&work->fractal, heights, piece.cells + x, piece.stride);
+    }
+}
+
+static void make(const trn_job *job, const void *settings, trn_raster piece, void *work) {
     const fbm_settings *fbm = settings;
-    fbm_work *work = memory;
-    const trn_fractal heights = {
+    /* Fading octaves cannot stand in for the mean over a crease, so folded forms average four quarter cells. */
+    const int across = job->averaged && fbm->form != TRN_FORM_PLAIN ? 2 : 1;
+    trn_fractal heights = {
         .key = trn_stage_key(fbm->seed, HEIGHT_STAGE),
         .kind = (trn_noise_kind)fbm->noise,
         .form = (trn_noise_form)fbm->form,
@@ -127,17 +141,16 @@ static void make(const trn_job *job, const void *settings, trn_raster piece, voi
         .persistence = fbm->persistence,
         .lacunarity = fbm->lacunarity,
         .mean = fbm->relief / 2,
-        .deviation = fbm->relief / deviations_in_relief,
+        .deviation = fbm->relief / deviations_in_relief / (across * across),
         .averaged = job->averaged,
     };
-    const trn_window window = piece.window;
-    trn_fractal_place_rows(&work->fractal, &job->grid, window.y, window.height);
-    for (int x = 0; x < window.width; x += TRN_NOISE_SIDE) {
-        trn_fractal_place_columns(&work->fractal, &job->grid, window.x + x, TRN_MIN(window.width - x, TRN_NOISE_SIDE));
-        if (fbm->warp > 0)
-            warp(fbm, work);
-        trn_fractal_sum(&work->fractal, &heights, piece.cells + x, piece.stride);
-    }
+    for (int down = 0; down < across; down++)
+        for (int along = 0; along < across; along++) {
+            const trn_grid grid =
+                trn_grid_shifted(&job->grid, (along + 0.5) / across - 0.5, (down + 0.5) / across - 0.5);
+            add_heights(fbm, &heights, &grid, 1.0 / across, piece, work);
+            heights.adding = true;
+        }
 }
 
 static const trn_generator generator = {

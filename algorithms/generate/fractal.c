@@ -126,7 +126,7 @@ void trn_fractal_sum(trn_fractal_work *work, const trn_fractal *fractal, float *
     trn_noise_group *group = &work->group;
     group->kind = fractal->kind;
     group->form = fractal->form;
-    group->continues = false;
+    group->continues = fractal->adding;
     group->base = (float)fractal->mean;
     group->count = 0;
     const int last = fractal->octaves - 1 - fewest;

@@ -11,6 +11,7 @@ typedef struct {
     int octaves;
     double wavelength, persistence, lacunarity;
     double mean, deviation; /* of the sum */
+    bool adding;            /* to what the output holds, in place of `mean` */
     bool averaged;          /* approximate each cell's mean, and not the value at its centre */
 } trn_fractal;
 

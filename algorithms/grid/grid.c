@@ -29,6 +29,13 @@ trn_grid trn_grid_resized(const trn_grid *grid, int width, int height) {
     return resized;
 }
 
+trn_grid trn_grid_shifted(const trn_grid *grid, double columns, double rows) {
+    trn_grid shifted = *grid;
+    shifted.transform[0] += columns * grid->transform[1] + rows * grid->transform[2];
+    shifted.transform[3] += columns * grid->transform[4] + rows * grid->transform[5];
+    return shifted;
+}
+
 trn_anchor trn_grid_anchor(const trn_grid *grid) {
     const double *t = grid->transform;
     trn_anchor corner = {t[0] / t[1], t[3] / t[5]};
@@ -127,8 +134,8 @@ trn_status trn_grid_check(const trn_grid *grid, trn_context *context) {
                             trn_rounded_text(reached * 180 / TRN_PI, 6).chars);
     }
     const trn_spacing cell = trn_grid_spacing(grid, grid->height / 2);
-    if (!(cell.x >= 1e-6 && cell.x <= 1e8 && cell.y >= 1e-6 && cell.y <= 1e8))
-        return trn_fail(context, TRN_BAD_REQUEST, "cells are %s by %s m on the ground; the limits are 1e-6 and 1e8 m",
+    if (!(cell.x >= 1e-6 && cell.x <= 1e15 && cell.y >= 1e-6 && cell.y <= 1e15))
+        return trn_fail(context, TRN_BAD_REQUEST, "cells are %s by %s m on the ground; the limits are 1e-6 and 1e15 m",
                         trn_rounded_text(cell.x, 4).chars, trn_rounded_text(cell.y, 4).chars);
     return TRN_OK;
 }

@@ -12,6 +12,9 @@ typedef struct {
 
 trn_anchor trn_grid_anchor(const trn_grid *grid);
 
+/* The grid moved by some columns and rows. */
+trn_grid trn_grid_shifted(const trn_grid *grid, double columns, double rows);
+
 /* Generators work on a plane in metres that keeps shapes true: the map itself if it is projected, and
  * its Mercator image if it is geographic. Cell (i, j) lies at the sum of its column's and its row's
  * point. */

@@ -3,7 +3,7 @@
 
 #include "window.h"
 
-enum { REACH = 5, STRIP_WIDTH = 64 - 2 * REACH, STRIP_HEIGHT = 32, ROWS = STRIP_HEIGHT + 2 * REACH };
+enum { REACH = 6, STRIP_WIDTH = 64 - 2 * REACH, STRIP_HEIGHT = 32, ROWS = STRIP_HEIGHT + 2 * REACH };
 
 typedef struct {
     uint64_t like_east[ROWS], like_south[ROWS], zero[ROWS];
@@ -72,7 +72,9 @@ void trn_flag_water(trn_raster dem, trn_window cells, uint32_t *flags, ptrdiff_t
         find_water(&found, wet);
         for (int y = 0; y < strip.height; y++) {
             const uint64_t *around = wet + y + REACH;
-            const uint64_t here = around[0] >> REACH, near = widened(around[-1] | around[0] | around[1]) >> REACH;
+            const uint64_t here = around[0] >> REACH,
+                           near =
+                               widened(widened(around[-2] | around[-1] | around[0] | around[1] | around[2])) >> REACH;
             uint32_t *row = flags + (strip.y - cells.y + y) * stride + (strip.x - cells.x);
             for (int x = 0; near && x < strip.width; x++)
                 row[x] |= here >> x & 1 ? water : near >> x & 1 ? shore : 0;

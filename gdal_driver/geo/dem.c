@@ -165,6 +165,17 @@ static bool stands_apart(trn_raster piece, int x, int y) {
     return apart;
 }
 
+/* A coarse grid can step to -999 m on its way further down. */
+static bool is_extreme(trn_raster piece, float value) {
+    for (ptrdiff_t y = 0; y < piece.window.height; y++)
+        for (int x = 0; x < piece.window.width; x++) {
+            const float other = piece.cells[y * piece.stride + x];
+            if (other / value > 1 && isfinite(other) && !is_suspect(other))
+                return false;
+        }
+    return true;
+}
+
 /* An undeclared nodata value would be a pit kilometres deep. */
 static trn_status refuse_undeclared(const trn_dem *dem, trn_raster piece, trn_context *context) {
     const trn_window window = piece.window;
@@ -174,7 +185,8 @@ static trn_status refuse_undeclared(const trn_dem *dem, trn_raster piece, trn_co
         for (int x = 0; x < window.width; x++)
             suspects += is_suspect(row[x]);
         for (int x = 0; suspects && x < window.width; x++)
-            if (is_suspect(row[x]) && stands_apart(piece, window.x + x, y)) {
+            if (is_suspect(row[x]) && stands_apart(piece, window.x + x, y) &&
+                (fabsf(row[x]) >= 1e7F || is_extreme(piece, row[x]))) {
                 const trn_number_text value = trn_rounded_text(row[x], 9);
                 return trn_fail(context, TRN_BAD_INPUT,
                                 "'%.300s' has cells of %s, which looks like nodata but is not declared as that. "

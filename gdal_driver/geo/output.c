@@ -76,6 +76,10 @@ trn_status trn_output_create(trn_output *output, const trn_frame *frame, const t
     const bool direct = output->driver == tiff;
     char **options = trn_creation_options(
         tiff, output->type, direct ? &output->writing->creation_options : &uncompressed, context->threads);
+    /* Together these write every tile that is given, and none that is not, so a cancelled run ends at once. */
+    if (!CSLFetchNameValue(options, "SPARSE_OK"))
+        options =
+            CSLSetNameValue(CSLSetNameValue(options, "SPARSE_OK", "YES"), "@WRITE_EMPTY_TILES_SYNCHRONOUSLY", "YES");
     output->frame = frame;
     output->source = source;
     output->intermediate = direct ? NULL : trn_staging_private(&output->staging, "raster.tif");

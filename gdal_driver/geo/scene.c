@@ -34,7 +34,9 @@ static trn_status frame_like(const char *name, const char *folder, trn_frame *fr
     if (dataset)
         GDALClose(dataset);
     CPLFree(path);
-    if (status != TRN_OK && strstr(context->message, "like leads back to itself"))
+    /* GDAL notices some loops first. */
+    if (status != TRN_OK &&
+        (strstr(context->message, "leads back to itself") || strstr(context->message, "recursively")))
         return trn_fail(context, TRN_BAD_REQUEST, "like leads back to itself");
     /* Generators make rows in any direction. */
     if (frame->flipped)

@@ -1,0 +1,58 @@
+/* Heights that must never change. It runs on each instruction set, and from GCC and from Clang. */
+#include "fixtures.h"
+
+#include <inttypes.h>
+
+enum { PLANE, FAR, ROTATED, GEOGRAPHIC, MERCATOR };
+
+static const struct {
+    const char *verb, *text;
+    int grid;
+    uint64_t hash;
+} cases[] = {
+    {"generate", "method=fbm,seed=42", PLANE, 0x55F09C4BD898159DU},
+    {"generate", "method=fbm,seed=-1,noise=simplex,octaves=11,lacunarity=1.87", FAR, 0xA715915B8B93BDFAU},
+    {"generate", "method=fbm,form=ridged,warp=700", GEOGRAPHIC, 0x01C88B5642362D96U},
+    {"generate", "method=fbm,form=billow,noise=simplex", MERCATOR, 0x4A1414248B1DD214U},
+    {"generate", "method=fbm,noise=simplex,warp=100", ROTATED, 0x8D80007BC996B506U},
+    {"erode", "method=droplet", PLANE, 0x77AB82E1D8E8EBCBU},
+    {"erode", "method=droplet,seed=3,steering=d8,brush=45", GEOGRAPHIC, 0xCCFD990C5AC2B581U},
+};
+
+static trn_grid grid_of(int kind) {
+    static const double transforms[][6] = {{0, 10, 0, 0, 0, -10},
+                                           {-2e7, 0.1, 0, 9e6, 0, -0.1},
+                                           {1000, 8, 6, 2000, 6, -8},
+                                           {120, 1e-4, 0, 61, 0, -1e-4},
+                                           {1e6, 20, 0, 8e6, 0, -20}};
+    trn_grid grid = trn_grid_plane(301, 270, 1);
+    memcpy(grid.transform, transforms[kind], sizeof grid.transform);
+    grid.ground = kind == GEOGRAPHIC ? TRN_GROUND_GEOGRAPHIC
+                  : kind == MERCATOR ? TRN_GROUND_MERCATOR
+                                     : TRN_GROUND_PLANE;
+    grid.unit = kind == GEOGRAPHIC ? M_PI / 180 : 1;
+    grid.semi_major = 6378137;
+    grid.eccentricity = 0.0818191908426;
+    return grid;
+}
+
+TEST(results_match_their_hashes) {
+    const trn_raster dem = sample_dem(301, 270);
+    for (int i = 0; i < TRN_COUNT(cases); i++) {
+        const trn_raster result = processed(cases[i].verb, cases[i].text, grid_of(cases[i].grid), dem, NULL);
+        about("%s on %s gives 0x%016" PRIX64, cases[i].text, trn_instruction_set(), hash_of(result));
+        CHECK(hash_of(result) == cases[i].hash);
+        free_raster(result);
+    }
+    free_raster(dem);
+}
+
+TEST(every_generator_and_erosion_method_has_a_hash) {
+    EACH_OPERATION(operation) {
+        bool listed_here = !operation->method;
+        for (int i = 0; operation->method && i < TRN_COUNT(cases); i++)
+            listed_here |= strcmp(cases[i].verb, operation->verb) == 0 && strstr(cases[i].text, operation->method);
+        about("%s", operation->summary);
+        CHECK(listed_here);
+    }
+}

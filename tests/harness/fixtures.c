@@ -1,0 +1,112 @@
+#include "fixtures.h"
+
+#include "hash.h"
+
+#include <stdio.h>
+
+static void insist(bool done, const char *message) {
+    if (!done) {
+        fprintf(stderr, "cannot set the test up: %s\n", message);
+        abort();
+    }
+}
+
+trn_raster new_raster(trn_window window) {
+    float *cells = calloc((size_t)trn_cell_count(window), sizeof *cells);
+    insist(cells, "out of memory");
+    return trn_packed(cells, window);
+}
+
+void free_raster(trn_raster raster) {
+    free(raster.cells);
+}
+
+trn_recipe *recipe_of(const char *verb, const char *text) {
+    trn_context context = {0};
+    trn_recipe *recipe;
+    insist(trn_recipe_parse(verb, text, &recipe, &context) == TRN_OK, context.message);
+    return recipe;
+}
+
+trn_raster processed(const char *verb, const char *text, trn_grid grid, trn_raster dem, trn_report *report) {
+    trn_context context = {0};
+    trn_recipe *recipe = recipe_of(verb, text);
+    const trn_job job = {recipe, grid, .inputs = {{dem}}, .outputs = {{new_raster(trn_whole(&grid))}}};
+    insist(trn_run(&job, report, &context) == TRN_OK, context.message);
+    trn_recipe_free(recipe);
+    return job.outputs[0].raster;
+}
+
+trn_raster generated(const char *text, trn_grid grid) {
+    return processed("generate", text, grid, (trn_raster){0}, NULL);
+}
+
+trn_raster sample_dem(int width, int height) {
+    const trn_raster dem =
+        generated("method=fbm,wavelength=300,relief=200,octaves=5", trn_grid_plane(width, height, 10));
+    if (width >= 40 && height >= 40)
+        EACH_CELL(dem, x, y) {
+            if (hypot(x - 12, y - 15) < 5)
+                *trn_cell(dem, x, y) = NAN;
+            if (hypot(x - 30, y - 30) < 6)
+                *trn_cell(dem, x, y) = 70;
+        }
+    return dem;
+}
+
+bool same_bits(trn_raster whole, trn_raster part) {
+    return hash_of(trn_part(whole, part.window)) == hash_of(part);
+}
+
+uint64_t hash_of(trn_raster raster) {
+    uint64_t hash = 0;
+    EACH_CELL(raster, x, y) {
+        uint32_t bits;
+        memcpy(&bits, trn_cell(raster, x, y), sizeof bits);
+        hash = trn_hash(hash, isnan(*trn_cell(raster, x, y)) ? -1 : (int64_t)bits);
+    }
+    return hash;
+}
+
+double figure(const trn_report *report, const char *key) {
+    const trn_entry *entry = trn_report_find(report, key);
+    return !entry ? NAN : entry->type == TRN_ENTRY_REAL ? entry->real : (double)entry->integer;
+}
+
+trial new_trial(const trn_operation *operation, int width, int height) {
+    char text[100] = "";
+    if (operation->method)
+        snprintf(text, sizeof text, "method=%s", operation->method);
+    trial model = {.outputs = trn_parameter_count(operation->outputs)};
+    model.job = (trn_job){recipe_of(operation->verb, text), trn_grid_plane(width, height, 10)};
+    for (int i = 0; i < trn_parameter_count(operation->inputs); i++)
+        if (operation->inputs[i].required)
+            model.job.inputs[i].raster = sample_dem(width, height);
+    trial made = trial_for_window(&model, trn_whole(&model.job.grid));
+    made.recipe = (trn_recipe *)model.job.recipe;
+    return made;
+}
+
+trial trial_for_window(const trial *original, trn_window window) {
+    trial made = {.job = original->job, .outputs = original->outputs};
+    made.job.window = window;
+    for (int i = 0; i < made.outputs; i++)
+        made.job.outputs[i] = (trn_port){new_raster(window)};
+    return made;
+}
+
+bool same_outputs(const trial *whole, const trial *part) {
+    bool same = true;
+    for (int i = 0; i < whole->outputs; i++)
+        same &= same_bits(whole->job.outputs[i].raster, part->job.outputs[i].raster);
+    return same;
+}
+
+void free_trial(trial *self) {
+    for (int i = 0; i < TRN_MAX_PORTS; i++) {
+        free_raster(self->job.outputs[i].raster);
+        if (self->recipe)
+            free_raster(self->job.inputs[i].raster);
+    }
+    trn_recipe_free(self->recipe);
+}
