@@ -26,7 +26,7 @@ add_library(trn_engine STATIC ${objects})
 target_link_libraries(trn_engine PUBLIC ${libraries})
 target_include_directories(trn_engine INTERFACE $<TARGET_PROPERTY:trn_geo,INTERFACE_INCLUDE_DIRECTORIES>)
 if(NOT APPLE)
-    target_link_options(trn_engine INTERFACE LINKER:--as-needed LINKER:--exclude-libs,ALL)
+    target_link_options(trn_engine INTERFACE LINKER:--as-needed LINKER:--exclude-libs,libtrn_engine.a)
 endif()
 
 add_library(terrain_geo SHARED ${objects})

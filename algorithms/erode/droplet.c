@@ -137,7 +137,7 @@ static double three_figures(double value) {
  * keeps the time within reason on fine grids. */
 static double natural_scale(const trn_survey *survey, double step) {
     const double gradient = fmax(survey->mean_gradient, 1e-9), length = 2 * survey->land_deviation / gradient;
-    const double fewest_steps = TRN_CLAMP(9 / sqrt(gradient), 16, 48);
+    const double fewest_steps = TRN_CLAMP(10 / sqrt(gradient), 16, 48);
     return three_figures(TRN_CLAMP(length, fewest_steps * step, 192 * step));
 }
 
