@@ -27,6 +27,7 @@ trn_status trn_find_operation(const char *verb, const char *method, const trn_op
                               trn_context *context) {
     const char *verbs[TRN_COUNT(operations)] = {0}, *methods[TRN_COUNT(operations)] = {0};
     int verb_count = 0, method_count = 0;
+    *operation = operations[0];
     for (int i = 0; operations[i]; i++) {
         *operation = operations[i];
         if (i == 0 || strcmp(operations[i - 1]->verb, operations[i]->verb) != 0)

@@ -97,13 +97,13 @@ void trn_bed_finish(const trn_tile *tile, const trn_bed_settings *bed, trn_windo
         }
         write_depths(outputs[TRN_BED_EROSION], -1, cells.x, y, cells.width, before, after);
         write_depths(outputs[TRN_BED_DEPOSITION], 1, cells.x, y, cells.width, before, after);
-        int64_t protected = 0;
+        int64_t masked = 0;
         for (int x = 0; inputs[TRN_BED_MASK].cells && x < cells.width; x++)
-        protected += is_set(*trn_cell(inputs[TRN_BED_MASK], cells.x + x, y));
+            masked += is_set(*trn_cell(inputs[TRN_BED_MASK], cells.x + x, y));
         tile->tallies[(int64_t)y * TRN_BED_BANDS / tile->job->grid.height] += lowered;
         tile->tallies[TRN_BED_RAISED] += raised;
         tile->tallies[TRN_BED_WATER] += water;
-        tile->tallies[TRN_BED_PROTECTED] += protected;
+        tile->tallies[TRN_BED_PROTECTED] += masked;
     }
 }
 

@@ -189,13 +189,13 @@ static void count_visits(const swarm *all, const trn_droplet_batch *batch) {
 
 INLINE void run(swarm *all, const trn_droplet_batch *batch, int vectors, bool d8) {
     uint32_t *restrict changes = batch->changes;
-    const int count = batch->count;
-    fetch_ground(all, batch, vectors * LANES, d8);
+    const int count = vectors * LANES; /* spare lanes change nothing */
+    fetch_ground(all, batch, count, d8);
     bool running = advance(all, batch->stride, vectors, d8, 0, true, false);
     for (int step = 1; running; step++) {
         if (batch->visits)
             count_visits(all, batch);
-        fetch_ground(all, batch, vectors * LANES, d8);
+        fetch_ground(all, batch, count, d8);
         /* A load dropped all at once would leave a mound, so it is shed over the last third of the run. */
         const int left = batch->lifetime - step + 1;
         const float drying = 3 * left <= batch->lifetime ? 2.0F / (float)(left + 1) : 0;

@@ -143,7 +143,7 @@ static trn_status blank_nodata(const trn_dem *dem, trn_raster piece, uint8_t *va
     for (int y = 0; y < window.height; y++, valid += window.width) {
         float *row = piece.cells + y * piece.stride;
         for (int x = 0; x < window.width; x++)
-            row[x] = (valid[x] != 0) & !(fabsf(row[x] - given) <= tolerance) ? row[x] : NAN;
+            row[x] = ((valid[x] != 0) & !(fabsf(row[x] - given) <= tolerance)) ? row[x] : NAN;
     }
     return TRN_OK;
 }

@@ -133,20 +133,23 @@ static trn_status round_to_type(const trn_output *output, double *values, int64_
     return TRN_OK;
 }
 
-/* Writes nodata for NaN, and moves ground off the nodata value, which GDAL matches to a few Float32 steps. */
-#define MARK_NODATA(real, values, count, output, found)                                                      \
-    do {                                                                                                     \
-        const real nodata = (real)(output)->nodata, near = (real)(fabs((output)->nodata) * 4 * FLT_EPSILON); \
-        const real beside = nodata > 0 ? nodata - 2 * near : nodata + 2 * near + FLT_MIN;                    \
-        const bool nudging = (output)->nodata_declared && GDALDataTypeIsFloating((output)->type);            \
-        for (int64_t i = 0; i < (count); i++) {                                                              \
-            const real value = (values)[i];                                                                  \
-            (found) |= value != value;                                                                       \
-            (values)[i] = value != value                                                  ? nodata           \
-                          : nudging & (value >= nodata - near) & (value <= nodata + near) ? beside           \
-                                                                                          : value;           \
-        }                                                                                                    \
-    } while (0)
+/* Ground is moved off the nodata value, which GDAL matches to within a few Float32 steps. */
+typedef struct {
+    double nodata, low, high, beside;
+} marking;
+
+static marking marking_of(const trn_output *output) {
+    const double nodata = output->nodata, near = fabs(nodata) * 4 * FLT_EPSILON;
+    if (!output->nodata_declared || !GDALDataTypeIsFloating(output->type))
+        return (marking){nodata, NAN, NAN};
+    return (marking){nodata, nodata - near, nodata + near,
+                     nodata > 0 ? nodata - 2 * near : nodata + 2 * near + FLT_MIN};
+}
+
+static inline double marked(marking marks, double value) {
+    const bool too_near = (value >= marks.low) & (value <= marks.high);
+    return isnan(value) ? marks.nodata : too_near ? marks.beside : value;
+}
 
 static trn_status store(trn_output *output, trn_window window, void *cells, GDALDataType type, ptrdiff_t stride,
                         bool has_voids, trn_context *context) {
@@ -167,7 +170,11 @@ static trn_status write_converted(trn_output *output, trn_raster piece, double *
     TRN_TRY(to_native(output, piece, values, context));
     if (!GDALDataTypeIsFloating(output->type))
         TRN_TRY(round_to_type(output, values, count, context));
-    MARK_NODATA(double, values, count, output, has_voids);
+    const marking marks = marking_of(output);
+    for (int64_t i = 0; i < count; i++) {
+        has_voids |= isnan(values[i]);
+        values[i] = marked(marks, values[i]);
+    }
     return store(output, piece.window, values, GDT_Float64, piece.window.width, has_voids, context);
 }
 
@@ -175,11 +182,17 @@ trn_status trn_output_write(void *output, trn_raster piece, trn_context *context
     trn_output *self = output;
     if (self->type == GDT_Float32 && !(self->source && trn_dem_is_converted(self->source))) {
         int has_voids = 0;
-        for (int y = 0; self->source && y < piece.window.height; y++)
-            MARK_NODATA(float, piece.cells + y * piece.stride, piece.window.width, self, has_voids);
+        const marking marks = marking_of(self);
+        for (int y = 0; self->source && y < piece.window.height; y++) {
+            float *row = piece.cells + y * piece.stride;
+            for (int x = 0; x < piece.window.width; x++) {
+                has_voids |= isnan(row[x]);
+                row[x] = (float)marked(marks, row[x]);
+            }
+        }
         return store(self, piece.window, piece.cells, GDT_Float32, piece.stride, has_voids, context);
     }
-    double *values = malloc((size_t)trn_cell_count(piece.window) * sizeof *values);
+    double *values = calloc((size_t)trn_cell_count(piece.window), sizeof *values);
     const trn_status status = values ? write_converted(self, piece, values, context) : trn_out_of_memory(context);
     free(values);
     return status;

@@ -31,10 +31,11 @@ trn_recipe *recipe_of(const char *verb, const char *text) {
 trn_raster processed(const char *verb, const char *text, trn_grid grid, trn_raster dem, trn_report *report) {
     trn_context context = {0};
     trn_recipe *recipe = recipe_of(verb, text);
-    const trn_job job = {recipe, grid, .inputs = {{dem}}, .outputs = {{new_raster(trn_whole(&grid))}}};
+    const trn_raster result = new_raster(trn_whole(&grid));
+    const trn_job job = {recipe, grid, .inputs = {{dem}}, .outputs = {{result}}};
     insist(trn_run(&job, report, &context) == TRN_OK, context.message);
     trn_recipe_free(recipe);
-    return job.outputs[0].raster;
+    return result;
 }
 
 trn_raster generated(const char *text, trn_grid grid) {

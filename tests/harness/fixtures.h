@@ -28,9 +28,9 @@ bool same_bits(trn_raster whole, trn_raster part);
 uint64_t hash_of(trn_raster raster);
 double figure(const trn_report *report, const char *key);
 
-#define EACH_CELL(raster, x, y)                                                              \
-    for (int y = (raster).window.y; (y) < (raster).window.y + (raster).window.height; (y)++) \
-        for (int x = (raster).window.x; (x) < (raster).window.x + (raster).window.width; (x)++)
+#define EACH_CELL(raster, x, y)                                                               \
+    for (int(y) = (raster).window.y; (y) < (raster).window.y + (raster).window.height; (y)++) \
+        for (int(x) = (raster).window.x; (x) < (raster).window.x + (raster).window.width; (x)++)
 
 #define EACH_OPERATION(operation) \
     for (const trn_operation *const *listed = trn_operations(), *(operation); ((operation) = *listed); listed++)

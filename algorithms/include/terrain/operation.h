@@ -35,8 +35,7 @@ typedef struct {
 #define TRN_AUTO INT64_MIN
 
 typedef struct {
-    const char *name; /* lower case with hyphens; NULL ends a table */
-    trn_type type;
+    const char *name;    /* lower case with hyphens; NULL ends a table */
     size_t offset;       /* of its value in the table's settings */
     const char *initial; /* the default, as a user would type it; NULL for none */
     double min, max;
@@ -44,6 +43,7 @@ typedef struct {
     const char *const *choices; /* ends with NULL */
     const char *help;
     const char *group; /* heading in help and dialogs */
+    trn_type type;
     bool advanced;
     bool required; /* an input or output that every run has: a positional argument */
 } trn_parameter;
