@@ -9,6 +9,9 @@ if(GDAL_VERSION VERSION_LESS 3.6)
 endif()
 string(REGEX MATCH "^[0-9]+\\.[0-9]+" gdal_series ${GDAL_VERSION})
 set(TERRAIN_GDAL_SERIES ${gdal_series} CACHE INTERNAL "")
+get_target_property(gdal_library GDAL::GDAL LOCATION)
+get_filename_component(gdal_libdir ${gdal_library} DIRECTORY)
+set(TERRAIN_GDAL_LIBDIR ${gdal_libdir} CACHE INTERNAL "")
 
 terrain_layer(geo USES trn_registry trn_operation GDAL::GDAL PkgConfig::STACK
     SOURCES geo/crs.c geo/crs_import.cpp geo/crs_measure.c geo/dem.c geo/describe.c geo/format.c geo/frame.c
@@ -32,7 +35,8 @@ endif()
 add_library(terrain_geo SHARED ${objects})
 target_link_libraries(terrain_geo PRIVATE ${libraries})
 target_include_directories(terrain_geo INTERFACE
-    $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include> $<TARGET_PROPERTY:terrain,INTERFACE_INCLUDE_DIRECTORIES>)
+    $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include> $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/algorithms/include>
+    $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
 set_target_properties(terrain_geo PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
 
 # GDAL looks in the folder of its own version only, so a plugin built for another stays silent.
