@@ -19,6 +19,20 @@ function(terrain_layer name)
     endif()
 endfunction()
 
+# Turns metadata/presets/NAME.txt, with a line "preset: key=value,..." for each, into NAME_presets.h, which
+# defines the lists PRESET_NAMES and PRESET_TEXTS.
+function(terrain_presets layer name)
+    set(file ${PROJECT_SOURCE_DIR}/metadata/presets/${name}.txt)
+    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${file})
+    file(STRINGS ${file} lines REGEX "^[a-z]")
+    list(TRANSFORM lines REPLACE "^([^:]+):.*$" "\"\\1\"" OUTPUT_VARIABLE names)
+    list(TRANSFORM lines REPLACE "^[^:]+: *(.*)$" "\"\\1\"" OUTPUT_VARIABLE texts)
+    list(JOIN names ", " names)
+    list(JOIN texts ", " texts)
+    file(CONFIGURE OUTPUT presets/${name}_presets.h CONTENT "#define PRESET_NAMES @names@\n#define PRESET_TEXTS @texts@\n")
+    target_include_directories(trn_${layer} PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/presets)
+endfunction()
+
 set(instruction_sets baseline)
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
     list(APPEND instruction_sets avx2 avx512)

@@ -201,15 +201,34 @@ static trn_status bind_row(const trn_parameter *row, void *value, const trn_pair
     return given || !row->initial ? TRN_OK : set_value(row, row->initial, value, context);
 }
 
+static trn_status apply_preset(const trn_binding *binding, const trn_parameter *chooser, const trn_pairs *given,
+                               trn_context *context) {
+    char *settings = binding->settings, text[512];
+    trn_pairs preset;
+    preset.count = 0;
+    snprintf(text, sizeof text, "%s", chooser->presets[*(const int *)(settings + chooser->offset)]);
+    TRN_TRY(trn_pairs_parse(&preset, text, context));
+    for (const trn_parameter *row = binding->table; row->name; row++) {
+        const char *own = trn_pairs_find(given, row->name), *value = trn_pairs_find(&preset, row->name);
+        if (value && (!own || trn_same_name(own, "auto")))
+            TRN_TRY(set_value(row, value, settings + row->offset, context));
+    }
+    return TRN_OK;
+}
+
 trn_status trn_bind(const trn_binding *bindings, const trn_pairs *pairs, trn_context *context) {
     for (int i = 0; i < pairs->count; i++)
         TRN_TRY(check_key(bindings, pairs, i, context));
-    for (; bindings->settings; bindings++)
+    for (; bindings->settings; bindings++) {
         for (const trn_parameter *row = bindings->table; row && row->name; row++) {
             const size_t offset =
                 row->type >= TRN_TYPE_HEIGHTS ? (size_t)(row - bindings->table) * sizeof(char *) : row->offset;
             TRN_TRY(bind_row(row, (char *)bindings->settings + offset, pairs, context));
         }
+        for (const trn_parameter *row = bindings->table; row && row->name; row++)
+            if (row->presets)
+                TRN_TRY(apply_preset(bindings, row, pairs, context));
+    }
     return TRN_OK;
 }
 

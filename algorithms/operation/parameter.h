@@ -12,6 +12,11 @@
     .choices = (const char *const[]) { \
         __VA_ARGS__, NULL              \
     }
+/* Presets hold numbers and choices, not text. terrain_presets in CMake makes both lists from a file of data. */
+#define TRN_PRESETS(...)               \
+    .presets = (const char *const[]) { \
+        __VA_ARGS__, NULL              \
+    }
 #define TRN_EXAMPLES(...)               \
     .examples = (const char *const[]) { \
         __VA_ARGS__, NULL               \

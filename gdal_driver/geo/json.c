@@ -67,6 +67,8 @@ static json_object *describe_parameter(const trn_parameter *row, const char *rol
     add_string(object, "unit", row->unit);
     if (row->choices)
         json_object_object_add(object, "choices", strings(row->choices));
+    if (row->presets)
+        json_object_object_add(object, "presets", strings(row->presets));
     add_string(object, "help", row->help);
     add_string(object, "group", row->group);
     json_object_object_add(object, "advanced", json_object_new_boolean(row->advanced));

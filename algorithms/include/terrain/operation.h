@@ -41,6 +41,7 @@ typedef struct {
     double min, max;
     const char *unit;
     const char *const *choices; /* ends with NULL */
+    const char *const *presets; /* optional: for each choice, `key=value` text that fills keys left at "auto" */
     const char *help;
     const char *group; /* heading in help and dialogs */
     trn_type type;
