@@ -50,7 +50,8 @@ target_compile_definitions(trn_base PRIVATE TRN_VERSION="${PROJECT_VERSION}")
 terrain_layer(grid USES trn_base SOURCES grid/grid.c grid/water.c)
 
 terrain_layer(operation USES trn_grid
-    SOURCES operation/pairs.c operation/parameter.c operation/passes.c operation/placement.c operation/port.c
+    SOURCES operation/field.c
+            operation/pairs.c operation/parameter.c operation/passes.c operation/placement.c operation/port.c
             operation/recipe.c operation/run.c operation/run_generator.c operation/run_stepper.c operation/survey.c)
 
 terrain_layer(generate USES trn_operation

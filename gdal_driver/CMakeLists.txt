@@ -15,8 +15,8 @@ set(TERRAIN_GDAL_LIBDIR ${gdal_libdir} CACHE INTERNAL "")
 
 terrain_layer(geo USES trn_registry trn_operation GDAL::GDAL PkgConfig::STACK
     SOURCES geo/crs.c geo/crs_import.cpp geo/crs_measure.c geo/dem.c geo/describe.c geo/format.c geo/frame.c
-            geo/gdal_errors.c geo/height_unit.c geo/json.c geo/mask.c geo/output.c geo/request.c geo/sampling.c
-            geo/scene.c geo/scratch.c geo/staging.c)
+            geo/gdal_errors.c geo/height_unit.c geo/json.c geo/output.c geo/overlay.c geo/request.c geo/sampling.c
+            geo/scene.c geo/scratch.c geo/staging.c geo/warped.c)
 target_include_directories(trn_geo PUBLIC include)
 target_include_directories(trn_geo SYSTEM PUBLIC ${GEOTIFF_INCLUDE_DIR})
 

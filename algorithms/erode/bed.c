@@ -1,19 +1,13 @@
 #include "bed.h"
 
+#include "field.h"
 #include "reporting.h"
 #include "water.h"
 #include "window.h"
 
 #include <math.h>
 
-const trn_parameter trn_bed_inputs[] = {
-    {.name = "input", .type = TRN_TYPE_HEIGHTS, .required = true, .group = "Input", .help = "DEM to erode"},
-    {.name = "mask",
-     .type = TRN_TYPE_MASK,
-     .group = "Input",
-     .help = "Ground to protect: the non-zero cells of a raster, or the features of a vector layer"},
-    {0},
-};
+const trn_parameter trn_bed_inputs[] = {TRN_BED_INPUTS, TRN_RAINFALL_INPUT, {0}};
 
 const trn_parameter trn_bed_outputs[] = {
     {.name = "output", .type = TRN_TYPE_HEIGHTS, .required = true, .group = "Output", .help = "The eroded DEM"},
@@ -69,6 +63,18 @@ void trn_bed_start(const trn_tile *tile, const trn_bed_settings *bed, trn_window
     if (bed->water == TRN_WATER_KEEP)
         trn_flag_water(inputs[TRN_BED_DEM], cells, trn_state(tile, TRN_BED_PLANE, cells.x, cells.y), tile->stride,
                        TRN_BED_OUTLET, TRN_BED_FIXED);
+}
+
+void trn_bed_start_field(const trn_tile *tile, int plane, trn_window cells, trn_raster field, float usual, float offset,
+                         float gain) {
+    for (int y = cells.y; y < cells.y + cells.height; y++) {
+        const float *values = field.cells ? trn_cell(field, cells.x, y) : NULL;
+        uint32_t *row = trn_state(tile, plane, cells.x, y);
+        for (int x = 0; x < cells.width; x++) {
+            const float value = offset + gain * trn_field_value(values, x, usual);
+            memcpy(row + x, &value, sizeof value);
+        }
+    }
 }
 
 static void write_depths(trn_raster map, float sign, int x, int y, int width, const float *before, const float *after) {

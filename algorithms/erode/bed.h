@@ -17,7 +17,7 @@ enum {
 
 /* The rows, planes and tallies that every method has. Its own follow these. */
 enum { TRN_BED_PLANE };
-enum { TRN_BED_DEM, TRN_BED_MASK };
+enum { TRN_BED_DEM, TRN_BED_MASK, TRN_BED_HARDNESS, TRN_BED_RAINFALL };
 enum { TRN_BED_OUTPUT, TRN_BED_EROSION, TRN_BED_DEPOSITION, TRN_BED_FLOW };
 enum { TRN_BED_BANDS = 64 }; /* cell area varies with latitude, so lowering is summed by bands of rows */
 enum { TRN_BED_RAISED = TRN_BED_BANDS, TRN_BED_EXPORTED, TRN_BED_WATER, TRN_BED_PROTECTED, TRN_BED_TALLIES };
@@ -45,7 +45,31 @@ enum { TRN_WATER_KEEP, TRN_WATER_ERODE };
         .help = "Smallest change of height. Auto is a few millionths of a cell"                                 \
     }
 
+/* A method's tables start with these rows, or with the first of them. */
+#define TRN_BED_INPUTS                                                                                             \
+    {.name = "input", .type = TRN_TYPE_HEIGHTS, .required = true, .group = "Input", .help = "DEM to erode"},       \
+        {.name = "mask",                                                                                           \
+         .type = TRN_TYPE_MASK,                                                                                    \
+         .group = "Input",                                                                                         \
+         .help = "Ground to protect: the non-zero cells of a raster, or the features of a vector layer"},          \
+    {                                                                                                              \
+        .name = "hardness", .type = TRN_TYPE_FIELD, .min = 0, .max = 1, .group = "Input",                          \
+        .help = "A raster of how well the ground resists, from 0 (as usual, and where it has no value) to 1 (too " \
+                "hard to cut)"                                                                                     \
+    }
+
+#define TRN_RAINFALL_INPUT                                                                               \
+    {                                                                                                    \
+        .name = "rainfall", .type = TRN_TYPE_FIELD, .min = 0, .max = 10, .group = "Input",               \
+        .help = "A raster of how much rain falls, from 0 to 10 times the usual; 1 where it has no value" \
+    }
+
+/* For methods that run water: every input above, and every output. */
 extern const trn_parameter trn_bed_inputs[], trn_bed_outputs[];
+
+/* Sets a plane to `offset + gain * value` of a field, in floats. `usual` stands in where it has no value. */
+void trn_bed_start_field(const trn_tile *tile, int plane, trn_window cells, trn_raster field, float usual, float offset,
+                         float gain);
 
 trn_status trn_bed_settle(trn_bed_settings *bed, const trn_survey *survey, double cell, trn_context *context);
 

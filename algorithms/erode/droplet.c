@@ -168,7 +168,7 @@ static trn_status schedule(const trn_job *job, const void *values, trn_schedule 
     (void)context;
     const settings *droplet = values;
     const trn_rainfall rain = trn_droplet_rainfall(&job->grid, droplet);
-    const int kept_planes = 1 + trn_droplet_maps_flow(job);
+    const int kept_planes = trn_droplet_planes_for(job).changes;
     *plan = (trn_schedule){
         .steps = rain.rounds,
         .start_halo = TRN_BED_START_HALO,
@@ -183,6 +183,11 @@ static trn_status schedule(const trn_job *job, const void *values, trn_schedule 
 
 static void start(const trn_tile *tile, trn_window cells, const trn_raster *inputs) {
     trn_bed_start(tile, &((const settings *)tile->settings)->bed, cells, inputs);
+    const trn_droplet_planes planes = trn_droplet_planes_for(tile->job);
+    if (planes.softness)
+        trn_bed_start_field(tile, planes.softness, cells, inputs[TRN_BED_HARDNESS], 0, 1, -1);
+    if (planes.rainfall)
+        trn_bed_start_field(tile, planes.rainfall, cells, inputs[TRN_BED_RAINFALL], 1, 0, 1);
 }
 
 static void finish(const trn_tile *tile, trn_window cells, const trn_raster *inputs, const trn_raster *outputs) {
@@ -194,7 +199,7 @@ static void finish(const trn_tile *tile, trn_window cells, const trn_raster *inp
     for (int y = cells.y; y < cells.y + cells.height; y++) {
         const trn_spacing cell = trn_grid_spacing(&tile->job->grid, y);
         const float area = density > 0 ? (float)(cell.x * cell.y / density) : 0;
-        const uint32_t *visits = trn_state(tile, TRN_DROPLET_VISITS_PLANE, cells.x, y);
+        const uint32_t *visits = trn_state(tile, trn_droplet_planes_for(tile->job).visits, cells.x, y);
         const float *heights = trn_cell(inputs[TRN_BED_DEM], cells.x, y);
         float *flow = trn_cell(outputs[TRN_BED_FLOW], cells.x, y);
         for (int x = 0; x < cells.width; x++)

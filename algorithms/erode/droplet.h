@@ -30,10 +30,13 @@ trn_rainfall trn_droplet_rainfall(const trn_grid *grid, const trn_droplet_settin
 
 enum { TRN_DROPLET_COUNT = TRN_BED_TALLIES };
 
-/* Counts of visits come second, if the flow is mapped. The changes of the round in hand come last. */
-enum { TRN_DROPLET_VISITS_PLANE = TRN_BED_PLANE + 1 };
+/* The planes after the bed. Those that the job has no use for are 0. */
+typedef struct {
+    int visits, softness, rainfall;
+    int changes; /* of the round in hand; the only plane that is not kept */
+} trn_droplet_planes;
 
-bool trn_droplet_maps_flow(const trn_job *job);
+trn_droplet_planes trn_droplet_planes_for(const trn_job *job);
 
 trn_status trn_droplet_round(const trn_tile *tile, int64_t round, trn_window cells, trn_window owned,
                              trn_context *context);

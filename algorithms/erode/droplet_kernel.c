@@ -23,6 +23,7 @@ typedef struct {
     uints base;
     floats above;
     ints nearest, fixed;
+    floats softness;
 } droplets;
 
 typedef struct {
@@ -63,7 +64,8 @@ INLINE ints exchange(droplets *self, const physics *law, place here, float dryin
 
     /* A droplet cuts no more than part of its drop, so it digs no pit; going uphill it fills the pit behind. */
     const floats load = to_floats(self->load), spare = capacity - load, quanta = drop * (1.0F / TRN_BED_QUANTUM);
-    const floats cut = minimum(maximum(spare, zero) * law->erosion * self->run, maximum(quanta, zero) * 0.125F);
+    const floats cut =
+        minimum(maximum(spare, zero) * law->erosion * self->run, maximum(quanta, zero) * 0.125F) * self->softness;
     const floats settled = maximum(maximum(-spare, zero) * law->deposition * self->run, quanta * -0.125F);
     const floats room = 0x1p30F - load;
     const floats traded = minimum(settled, load) - cut;
@@ -187,6 +189,15 @@ static void count_visits(const swarm *all, const trn_droplet_batch *batch) {
     }
 }
 
+static void fetch_softness(swarm *all, const trn_droplet_batch *batch, int vectors) {
+    for (droplets *self = all->droplets; self < all->droplets + vectors; self++) {
+        uints softness = {0};
+        for (int lane = 0; lane < LANES; lane++)
+            softness[lane] = batch->softness[self->nearest[lane]];
+        self->softness = (floats)softness;
+    }
+}
+
 INLINE void run(swarm *all, const trn_droplet_batch *batch, int vectors, bool d8) {
     uint32_t *restrict changes = batch->changes;
     const int count = vectors * LANES; /* spare lanes change nothing */
@@ -195,6 +206,8 @@ INLINE void run(swarm *all, const trn_droplet_batch *batch, int vectors, bool d8
     for (int step = 1; running; step++) {
         if (batch->visits)
             count_visits(all, batch);
+        if (batch->softness)
+            fetch_softness(all, batch, vectors);
         fetch_ground(all, batch, count, d8);
         /* A load dropped all at once would leave a mound, so it is shed over the last third of the run. */
         const int left = batch->lifetime - step + 1;
@@ -214,10 +227,11 @@ static void release(swarm *all, const trn_droplet_batch *batch, int vectors) {
         physics *law = &all->physics[i / LANES];
         droplets *self = &all->droplets[i / LANES];
         if (lane == 0)
-            *self = (droplets){.alive = lane_index() + i < batch->count, .water = splat(1)};
+            *self = (droplets){.alive = lane_index() + i < batch->count, .softness = splat(1)};
         all->corner[i] = batch->cell[source];
         self->x[lane] = batch->d8 ? 0 : batch->x[source];
         self->y[lane] = batch->d8 ? 0 : batch->y[source];
+        self->water[lane] = batch->water[source];
         law->across[lane] = given->across;
         law->down[lane] = given->down;
         law->per_step[lane] = given->per_step;

@@ -1,4 +1,5 @@
 /* Checks a job, settles its recipe, and hands it to the runner for its reach. */
+#include "field.h"
 #include "lattice.h"
 #include "parallel.h"
 #include "port.h"
@@ -103,6 +104,8 @@ trn_status trn_run(const trn_job *job, trn_report *report, trn_context *context)
     if (operation->outputs && trn_cell_count(self.job.window) > most_cells)
         return trn_fail(context, TRN_BAD_REQUEST, "%d x %d cells is more than the limit of 2^38 for one run",
                         self.job.window.width, self.job.window.height);
+    trn_field_guard guards[TRN_MAX_PORTS];
+    TRN_TRY(trn_guard_fields(&self.job, guards, context));
     const trn_status status = trn_with_team(run_call, &self);
     trn_recipe_free(self.settled);
     return status;

@@ -2,8 +2,8 @@
 #include "describe.h"
 #include "gdal_errors.h"
 #include "lattice.h"
-#include "mask.h"
 #include "output.h"
+#include "overlay.h"
 #include "recipe_parts.h"
 #include "registry.h"
 #include "reporting.h"
@@ -48,7 +48,7 @@ typedef struct {
     trn_recipe *recipe, *settled;
     trn_scene scene;
     trn_dem dem;
-    trn_mask masks[TRN_MAX_PORTS];
+    trn_overlay overlays[TRN_MAX_PORTS];
     trn_output outputs[TRN_MAX_PORTS];
     trn_scratch_file scratch;
     trn_job job;
@@ -158,8 +158,9 @@ static trn_status open_inputs(request *self, trn_report *report, trn_context *co
     TRN_TRY(trn_grid_check(&self->job.grid, context));
     for (int i = 1; i < TRN_MAX_PORTS; i++)
         if (self->input_names[i]) {
-            TRN_TRY(trn_mask_open(self->input_names[i], &self->dem.frame, &self->masks[i], report, context));
-            self->job.inputs[i] = (trn_port){.transfer = trn_mask_read, .data = &self->masks[i]};
+            TRN_TRY(trn_overlay_open(self->input_names[i], &self->operation->inputs[i], &self->dem.frame,
+                                     &self->overlays[i], report, context));
+            self->job.inputs[i] = (trn_port){.transfer = trn_overlay_read, .data = &self->overlays[i]};
         }
     if (!self->operation->outputs)
         trn_describe_file(&self->dem, report);
@@ -199,7 +200,7 @@ static void release(request *self) {
     trn_scratch_close(&self->scratch);
     for (int i = 0; i < TRN_MAX_PORTS; i++) {
         trn_output_close(&self->outputs[i]);
-        trn_mask_close(&self->masks[i]);
+        trn_overlay_close(&self->overlays[i]);
     }
     trn_dem_close(&self->dem);
     trn_scene_release(&self->scene);

@@ -22,7 +22,7 @@ typedef enum {
     TRN_TYPE_HEIGHTS, /* a DEM */
     TRN_TYPE_DEPTHS,  /* a vertical distance, in the unit of the DEM */
     TRN_TYPE_MASK,    /* a raster or vector layer; arrives as cells that are non-zero inside it */
-    TRN_TYPE_FIELD    /* any other quantity, in the row's `unit` */
+    TRN_TYPE_FIELD    /* any other quantity, in the row's `unit`; an input is NaN or within the row's range */
 } trn_type;
 
 enum { TRN_MAX_LIST = 64, TRN_MAX_PORTS = 8 };

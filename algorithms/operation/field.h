@@ -1,0 +1,22 @@
+/* Inputs of type TRN_TYPE_FIELD. An operation sees only NaN, for no value, and values within the range of the row. */
+#ifndef TRN_FIELD_H
+#define TRN_FIELD_H
+
+#include "terrain/job.h"
+
+#include <math.h>
+
+typedef struct {
+    const trn_parameter *row;
+    trn_port port;
+} trn_field_guard;
+
+/* Checks the job's fields that are in memory, and has the others checked as they are read, by way of `guards`. */
+trn_status trn_guard_fields(trn_job *job, trn_field_guard guards[TRN_MAX_PORTS], trn_context *context);
+
+/* The value at `x` in a row of a field, which is NULL if the field is absent. */
+static inline float trn_field_value(const float *row, ptrdiff_t x, float otherwise) {
+    return row && !isnan(row[x]) ? row[x] : otherwise;
+}
+
+#endif
