@@ -20,7 +20,7 @@ terrain_layer(geo USES trn_registry trn_operation GDAL::GDAL PkgConfig::STACK
 target_include_directories(trn_geo PUBLIC include)
 target_include_directories(trn_geo SYSTEM PUBLIC ${GEOTIFF_INCLUDE_DIR})
 
-terrain_layer(plugin USES trn_geo SOURCES plugin/dataset.cpp plugin/driver.cpp)
+terrain_layer(plugin USES trn_geo SOURCES plugin/algorithms.cpp plugin/dataset.cpp plugin/driver.cpp)
 
 # Programs and modules take what they use from one archive, so each stands alone wherever it is installed.
 get_property(objects GLOBAL PROPERTY TERRAIN_OBJECTS)

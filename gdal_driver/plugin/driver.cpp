@@ -1,4 +1,5 @@
 // Registers the TERRAIN driver.
+#include "algorithms.h"
 #include "dataset.h"
 
 TRN_API void GDALRegister_TERRAIN() {
@@ -17,6 +18,7 @@ TRN_API void GDALRegister_TERRAIN() {
     driver->SetMetadataItem("TERRAIN_VERSION", trn_version());
     driver->pfnIdentify = TerrainDataset::Identify;
     driver->pfnOpen = TerrainDataset::Open;
+    DeclareTerrainAlgorithms(driver);
     CPLFree(options);
     GetGDALDriverManager()->RegisterDriver(driver);
 }
