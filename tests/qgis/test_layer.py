@@ -7,7 +7,6 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-
 from support import read, run
 
 KEYS = "method=fbm,seed=42,size=1025x1025,crs=EPSG:32632,west=500000,north=5000000"

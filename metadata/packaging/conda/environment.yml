@@ -1,0 +1,18 @@
+# What ./dev --conda builds and tests with. Nothing is pinned, so that it is conda-forge's current QGIS and its GDAL.
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - qgis >=3.40
+  - gdal
+  - geotiff
+  - json-c
+  - c-compiler
+  - cxx-compiler
+  - cmake
+  - ninja
+  - pkg-config
+  - cunit
+  - matplotlib-base
+  - pytest
+  - scipy

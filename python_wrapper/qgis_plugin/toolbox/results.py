@@ -1,0 +1,69 @@
+"""What a run leaves in QGIS: its report in the log or as a page, and styled layers."""
+
+from __future__ import annotations
+
+import html
+from pathlib import Path
+from typing import Any, ClassVar
+
+from qgis.core import (
+    QgsProcessingContext,
+    QgsProcessingFeedback,
+    QgsProcessingLayerPostProcessorInterface,
+    QgsProject,
+    QgsRasterLayer,
+)
+
+from ..engine import EngineError
+from ..looks import dress
+
+
+def _figures(report: dict[str, Any]) -> list[tuple[str, str]]:
+    def shown(value: Any) -> str:
+        if isinstance(value, bool):
+            return "yes" if value else "no"
+        if isinstance(value, list):
+            return "; ".join(value)
+        return f"{value:.7g}" if isinstance(value, float) else str(value)
+
+    wanted = {key: value for key, value in report.items() if value not in ("", None) and "_quanta" not in key}
+    return [(key.replace("_", " "), shown(value)) for key, value in wanted.items()]
+
+
+def log(report: dict[str, Any], feedback: QgsProcessingFeedback) -> None:
+    for name, value in _figures(report):
+        (feedback.pushWarning if name in ("warnings", "assumptions") else feedback.pushInfo)(f"{name}: {value}")
+
+
+def write_page(report: dict[str, Any], title: str, path: str) -> None:
+    rows = "".join(
+        f'<tr><th align="left">{html.escape(name)}</th><td>{html.escape(value)}</td></tr>\n'
+        for name, value in _figures(report)
+    )
+    heading = html.escape(title)
+    page = f'<!doctype html>\n<meta charset="utf-8">\n<title>{heading}</title>\n<h1>{heading}</h1>\n'
+    try:
+        Path(path).write_text(f"{page}<table>\n{rows}</table>\n", encoding="utf-8")
+    except OSError as error:
+        raise EngineError(f"cannot write '{path}': {error.strerror}") from error
+
+
+class Styler(QgsProcessingLayerPostProcessorInterface):
+    # QGIS keeps only the C++ half of a post-processor alive.
+    waiting: ClassVar[set[Styler]] = set()
+
+    def __init__(self, kind: str, project: QgsProject | None) -> None:
+        super().__init__()
+        self.kind, self.project = kind, project
+        self.waiting.add(self)
+
+    def postProcessLayer(self, layer: Any, context: QgsProcessingContext, feedback: Any) -> None:
+        self.waiting.discard(self)
+        if isinstance(layer, QgsRasterLayer):
+            dress(layer, self.kind, self.project or context.project())
+
+
+def style_when_loaded(path: str, kind: str, context: QgsProcessingContext) -> None:
+    if context.willLoadLayerOnCompletion(path):
+        details = context.layerToLoadOnCompletionDetails(path)
+        details.setPostProcessor(Styler(kind, details.project))

@@ -1,0 +1,132 @@
+"""The plugin as users get it: from its zip, in a fresh profile, in QGIS processes with no variable set for it."""
+
+import configparser
+import json
+import os
+import shutil
+import sys
+from pathlib import Path
+
+import numpy as np
+import pytest
+from osgeo import gdal
+from support import read, run, same_bits, terrain
+
+TABLE = json.loads(run("gdal_terrain", "--json-usage").stdout)
+RASTERS = ("heights", "depths", "field")
+
+
+def name_of(operation):
+    return "_".join(filter(None, [operation["verb"], operation.get("method")])).replace("-", "_")
+
+
+def process(installed, algorithm, values, **options):
+    pairs = [f"{key.upper().replace('-', '_')}={value}" for key, value in values.items()]
+    return run(installed.command, "--json", "run", algorithm, "--", *pairs, **{"env": installed.environment, **options})
+
+
+def contents(path):
+    if path.suffix == ".tif":
+        dataset = gdal.Open(str(path))
+        return dataset.GetGeoTransform(), dataset.GetProjection(), dataset.ReadRaster()
+    dataset = gdal.OpenEx(str(path))
+    return [feature.ExportToJson() for feature in dataset.GetLayer(0)]
+
+
+@pytest.mark.parametrize("operation", TABLE["operations"], ids=name_of)
+def test_every_algorithm_gives_what_the_command_gives(installed, operation, dem, tmp_path):
+    rows = operation["parameters"]
+    values = {row["name"]: dem for row in rows if row["role"] == "input" and row["required"]}
+    values |= {row["name"]: 7 for row in rows if row["type"] == "seed"}
+    values |= {"size": "96x64"} if any(row["role"] == "grid" for row in rows) else {}
+    endings = {row["name"]: ".tif" if row["type"] in RASTERS else ".gpkg" for row in rows if row["role"] == "output"}
+    ours, theirs = ({name: tmp_path / f"{by}-{name}{end}" for name, end in endings.items()} for by in ("qgis", "own"))
+
+    results = json.loads(process(installed, f"terrain:{name_of(operation)}", values | ours).stdout)["results"]
+    method = {"method": operation["method"]} if "method" in operation else {}
+    report = terrain(operation["verb"], *(f"--{key}={value}" for key, value in (method | values | theirs).items()))
+    assert json.loads(results["REPORT"]) == report
+    for name, path in ours.items():
+        assert results[name.upper().replace("-", "_")] == str(path)
+        assert contents(path) == contents(theirs[name])
+
+
+def test_a_verb_alone_runs_its_default_method(installed, dem, tmp_path):
+    process(installed, "terrain:erode", {"input": "dem.tif", "output": "out.tif"}, cwd=tmp_path)
+    terrain("erode", dem, tmp_path / "own.tif")
+    assert same_bits(read(tmp_path / "out.tif"), read(tmp_path / "own.tif"))
+    assert not same_bits(read(tmp_path / "out.tif"), read(dem))
+
+
+def test_a_bad_value_fails_in_plain_words(installed, dem, tmp_path):
+    result = process(
+        installed, "terrain:erode", {"input": dem, "output": tmp_path / "o.tif", "strength": -1}, check=False
+    )
+    assert result.returncode != 0
+    assert "must be a number from 0 to 1,000" in result.stderr and "Traceback" not in result.stderr
+    assert not (tmp_path / "o.tif").exists()
+
+
+def test_gdals_own_tools_find_the_driver(installed, tmp_path):
+    (tmp_path / "hills.terrain").write_text("TERRAIN:method=fbm,size=64x48")
+    values = {"input": tmp_path / "hills.terrain", "band": 1, "output": tmp_path / "shade.tif"}
+    process(installed, "gdal:hillshade", values)
+    run("gdaldem", "hillshade", tmp_path / "hills.terrain", tmp_path / "own.tif")
+    assert np.array_equal(read(tmp_path / "shade.tif"), read(tmp_path / "own.tif"), equal_nan=True)
+
+
+def test_with_no_engine_it_loads_and_says_how_to_get_one(installed):
+    folders = [folder for folder in os.get_exec_path() if not Path(folder, "gdal_terrain").exists()]
+    if shutil.which("gdal_terrain", path=f"{sys.prefix}/bin:/usr/local/bin"):
+        pytest.skip("an engine is installed on this machine")
+    environment = installed.environment | {"PATH": os.pathsep.join(folders)}
+    result = process(installed, "terrain:install", {}, env=environment, check=False)
+    assert result.returncode != 0
+    assert "was not found. Install gdal-terrain" in result.stdout + result.stderr
+    assert "Traceback" not in result.stderr
+
+
+REOPEN = """
+import json, subprocess, sys
+from qgis.core import QgsApplication, QgsProject
+application = QgsApplication([], False)
+application.initQgis()
+from osgeo import gdal
+before = gdal.GetDriverByName("TERRAIN") is not None
+sys.path.append(sys.argv[1])
+import gdal_terrain_qgis
+gdal_terrain_qgis.classFactory(None)
+QgsProject.instance().read(sys.argv[2])
+layers = [node.layer() for node in QgsProject.instance().layerTreeRoot().findLayers()]
+found = [[x.renderer().type(), x.dataProvider().sample(x.extent().center(), 1)[0]] for x in layers]
+formats = subprocess.check_output(["gdalinfo", "--formats"], text=True)
+print(json.dumps({"before": before, "layers": found, "formats": formats}))
+del layers
+application.exitQgis()
+"""
+
+
+def test_a_virtual_layer_survives_saving_and_reopening(installed, plugin, project, wait, tmp_path):
+    plugin.open_dialog()
+    for side in plugin.dialog.grid_box.sides:
+        side.setValue(1_000_001)
+    wait(plugin.dialog.add_button.isEnabled)
+    string = plugin.dialog.string.text()
+    plugin.dialog.add_button.click()
+    assert project.write(str(tmp_path / "map.qgz"))
+
+    words = [sys.executable, "-c", REOPEN, installed.plugins, tmp_path / "map.qgz"]
+    found = json.loads(run(*words, env=installed.environment).stdout)
+    height = read(string, 500_000, 500_000, 1, 1)[0, 0]
+    assert found["layers"] == [["hillshade", height], ["singlebandpseudocolor", height]]
+    assert not found["before"]
+    assert set(found["formats"].splitlines()) == set(run("gdalinfo", "--formats").stdout.splitlines())
+
+
+def test_the_zip_is_pure_python_with_its_licence_and_the_engines_version(installed):
+    (folder,) = installed.plugins.iterdir()
+    files = [path for path in folder.rglob("*") if path.is_file() and "__pycache__" not in path.parts]
+    assert {path.suffix or path.name for path in files} == {".py", ".qml", ".svg", ".txt", "LICENSE"}
+    metadata = configparser.ConfigParser()
+    metadata.read(folder / "metadata.txt")
+    assert metadata["general"]["version"] == TABLE["version"]
