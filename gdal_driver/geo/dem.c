@@ -1,7 +1,9 @@
 #include "dem.h"
 
+#include "array.h"
 #include "gdal_errors.h"
 #include "height_unit.h"
+#include "port.h"
 #include "reporting.h"
 #include "window.h"
 
@@ -221,6 +223,23 @@ trn_status trn_dem_read(void *dem, trn_raster piece, trn_context *context) {
     const trn_status status = work ? read_piece(dem, piece, work, context) : trn_out_of_memory(context);
     free(work);
     return status;
+}
+
+trn_status trn_dem_port(trn_dem *dem, trn_port *port, trn_context *context) {
+    const trn_array *array = trn_lent_input(dem->name);
+    *port = (trn_port){.transfer = trn_dem_read, .data = dem};
+    if (!array || !array->buffer.cells || dem->has_nodata || trn_dem_is_converted(dem))
+        return TRN_OK;
+    const trn_raster direct =
+        trn_buffer_raster(dem->frame.flipped ? trn_buffer_flipped(array->buffer, array->height) : array->buffer,
+                          trn_whole(&dem->frame.grid));
+    if (!direct.cells)
+        return TRN_OK;
+    *port = (trn_port){.raster = direct};
+    const trn_tiling pieces = trn_cut(direct.window, TRN_PIECE_WIDTH, TRN_PIECE_HEIGHT);
+    for (int64_t i = 0; !dem->nodata_given && i < pieces.count; i++)
+        TRN_TRY(refuse_undeclared(dem, trn_part(direct, trn_piece(&pieces, i)), context));
+    return TRN_OK;
 }
 
 void trn_dem_close(trn_dem *dem) {

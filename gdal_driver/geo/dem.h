@@ -4,6 +4,7 @@
 
 #include "frame.h"
 #include "parameter.h"
+#include "terrain/job.h"
 
 /* The keys that override what a file says or omits. */
 typedef struct {
@@ -30,6 +31,9 @@ typedef struct {
 
 trn_status trn_dem_open(const char *name, const trn_reading *reading, trn_dem *dem, trn_report *report,
                         trn_context *context);
+
+/* A port that reads the DEM: in place, if it is a lent array that needs no conversion. */
+trn_status trn_dem_port(trn_dem *dem, trn_port *port, trn_context *context);
 
 /* The `transfer` of a port whose data is a trn_dem. */
 trn_status trn_dem_read(void *dem, trn_raster piece, trn_context *context);

@@ -1,5 +1,7 @@
 #include "format.h"
 
+#include "forks.h"
+
 #include <cpl_conv.h>
 #include <cpl_string.h>
 
@@ -60,6 +62,8 @@ char **trn_creation_options(GDALDriverH driver, GDALDataType type, const trn_lis
     if (!cloud)
         options = with_default(options, "TILED", "YES");
     options = with_default(options, "BIGTIFF", "IF_SAFER");
+    if (!trn_gdal_has_threads())
+        options = CSLSetNameValue(options, "NUM_THREADS", "1");
     options = with_default(options, "NUM_THREADS", threads ? CPLSPrintf("%d", threads) : "ALL_CPUS");
     /* Every reader has DEFLATE. Heights gain only a few percent from its slower levels. */
     options = with_default(options, "COMPRESS", "DEFLATE");

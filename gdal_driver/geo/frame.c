@@ -1,5 +1,6 @@
 #include "frame.h"
 
+#include "array.h"
 #include "gdal_errors.h"
 #include "lattice.h"
 #include "reporting.h"
@@ -22,7 +23,7 @@ trn_status trn_open_raster(const char *name, GDALDatasetH *dataset, trn_context 
     if (ours)
         CPLSetThreadLocalConfigOption(option, "YES");
     trn_gdal_forget();
-    *dataset = GDALOpenEx(name, GDAL_OF_RASTER | GDAL_OF_VERBOSE_ERROR, NULL, NULL, NULL);
+    *dataset = trn_open_dataset(name, GDAL_OF_RASTER);
     if (*dataset)
         GDALGetSpatialRef(*dataset); /* it is read on first use, while the option holds */
     if (ours)
@@ -67,17 +68,22 @@ static void describe_without_crs(GDALDatasetH dataset, trn_frame *frame, trn_rep
         trn_report_assumption(report, "there is no georeferencing, so cells are 1 m wide (option res)");
 }
 
-void trn_frame_of(GDALDatasetH dataset, OGRSpatialReferenceH crs, bool keep_crs, trn_frame *frame, trn_report *report) {
+bool trn_is_placed(const double transform[6]) {
     static const double unplaced[6] = {0, 1, 0, 0, 0, 1};
+    bool placed = false;
+    for (int i = 0; i < 6; i++)
+        placed |= transform[i] != unplaced[i];
+    return placed;
+}
+
+void trn_frame_of(GDALDatasetH dataset, OGRSpatialReferenceH crs, bool keep_crs, trn_frame *frame, trn_report *report) {
     const char *registration = GDALGetMetadataItem(dataset, GDALMD_AREA_OR_POINT, NULL);
     *frame = (trn_frame){
         .crs = crs || !keep_crs ? crs : trn_crs_of(dataset),
         .points = registration && EQUAL(registration, GDALMD_AOP_POINT),
         .grid = trn_grid_plane(GDALGetRasterXSize(dataset), GDALGetRasterYSize(dataset), 1),
     };
-    if (GDALGetGeoTransform(dataset, frame->transform) == CE_None)
-        for (int i = 0; i < 6; i++)
-            frame->placed |= frame->transform[i] != unplaced[i];
+    frame->placed = GDALGetGeoTransform(dataset, frame->transform) == CE_None && trn_is_placed(frame->transform);
     if (frame->placed) {
         double *t = memcpy(frame->grid.transform, frame->transform, sizeof frame->transform);
         frame->flipped = t[5] > 0 && !trn_grid_is_rotated(&frame->grid);
@@ -103,14 +109,11 @@ void trn_frame_apply(const trn_frame *frame, GDALDatasetH dataset) {
 
 CPLErr trn_frame_io(const trn_frame *frame, GDALRasterBandH band, GDALRWFlag direction, trn_window window, void *cells,
                     GDALDataType type, ptrdiff_t stride) {
-    const ptrdiff_t size = GDALGetDataTypeSizeBytes(type);
-    if (frame->flipped) {
-        window.y = frame->grid.height - window.y - window.height;
-        cells = (char *)cells + (window.height - 1) * stride * size;
-        stride = -stride;
-    }
-    return GDALRasterIOEx(band, direction, window.x, window.y, window.width, window.height, cells, window.width,
-                          window.height, type, size, stride * size, NULL);
+    const trn_buffer upright = trn_buffer_of(cells, type, stride);
+    const trn_buffer buffer = frame->flipped ? trn_buffer_flipped(upright, window.height) : upright;
+    window = trn_frame_turn(frame, window);
+    return GDALRasterIOEx(band, direction, window.x, window.y, window.width, window.height, buffer.cells, window.width,
+                          window.height, type, buffer.cell_bytes, buffer.row_bytes, NULL);
 }
 
 void trn_frame_release(trn_frame *frame) {

@@ -14,6 +14,9 @@ typedef struct {
     trn_grid grid;            /* as the library sees it */
 } trn_frame;
 
+/* Whether a geotransform is other than the one that GDAL gives for none. */
+bool trn_is_placed(const double transform[6]);
+
 /* Opens a raster, with the vertical part of its CRS. */
 trn_status trn_open_raster(const char *name, GDALDatasetH *dataset, trn_context *context);
 
@@ -22,6 +25,12 @@ void trn_frame_of(GDALDatasetH dataset, OGRSpatialReferenceH crs, bool keep_crs,
 
 /* Gives a new dataset this frame's place. */
 void trn_frame_apply(const trn_frame *frame, GDALDatasetH dataset);
+
+/* Turns a window of the library's grid into the same cells as stored, and the other way. */
+static inline trn_window trn_frame_turn(const trn_frame *frame, trn_window window) {
+    window.y = frame->flipped ? frame->grid.height - window.y - window.height : window.y;
+    return window;
+}
 
 /* Reads or writes a window of the library's grid; `stride` is in cells. */
 CPLErr trn_frame_io(const trn_frame *frame, GDALRasterBandH band, GDALRWFlag direction, trn_window window, void *cells,

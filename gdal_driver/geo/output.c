@@ -39,8 +39,10 @@ const trn_parameter trn_writing_parameters[] = {
 
 trn_status trn_output_reserve(const char *name, const trn_parameter *row, const trn_writing *writing,
                               trn_output *output, trn_context *context) {
-    *output = (trn_output){.row = row, .writing = writing};
+    *output = (trn_output){.row = row, .writing = writing, .array = trn_lent_output(name)};
     output->type = row->type == TRN_TYPE_HEIGHTS ? GDALGetDataTypeByName(type_names[writing->type]) : GDT_Float32;
+    if (output->array)
+        return TRN_OK;
     TRN_TRY(
         trn_choose_format(name, writing->format, output->type, &writing->creation_options, &output->driver, context));
     return trn_staging_open(name, writing->overwrite, &output->staging, context);
@@ -64,13 +66,13 @@ static double nodata_for(const trn_output *output) {
 }
 
 static void declare_nodata(trn_output *output) {
-    if (!output->nodata_declared)
+    if (!output->nodata_declared && output->dataset)
         GDALSetRasterNoDataValue(GDALGetRasterBand(output->dataset, 1), output->nodata);
     output->nodata_declared = true;
 }
 
-trn_status trn_output_create(trn_output *output, const trn_frame *frame, const trn_dem *source,
-                             const trn_recipe *recipe, trn_context *context) {
+static trn_status create_file(trn_output *output, const trn_recipe *recipe, const char *unit, trn_context *context) {
+    const trn_frame *frame = output->frame;
     GDALDriverH tiff = GDALGetDriverByName("GTiff");
     const trn_list uncompressed = {{"COMPRESS=NONE"}};
     const bool direct = output->driver == tiff;
@@ -80,8 +82,6 @@ trn_status trn_output_create(trn_output *output, const trn_frame *frame, const t
     if (!CSLFetchNameValue(options, "SPARSE_OK"))
         options =
             CSLSetNameValue(CSLSetNameValue(options, "SPARSE_OK", "YES"), "@WRITE_EMPTY_TILES_SYNCHRONOUSLY", "YES");
-    output->frame = frame;
-    output->source = source;
     output->intermediate = direct ? NULL : trn_staging_private(&output->staging, "raster.tif");
     trn_gdal_forget();
     output->dataset = GDALCreate(tiff, direct ? output->staging.path : output->intermediate, frame->grid.width,
@@ -91,10 +91,29 @@ trn_status trn_output_create(trn_output *output, const trn_frame *frame, const t
         return trn_gdal_fail(context, TRN_WRITE_FAILED, "write", output->staging.target);
     trn_frame_apply(frame, output->dataset);
     trn_stamp(output->dataset, recipe);
-    const char *unit = output->row->type == TRN_TYPE_FIELD ? output->row->unit : source ? source->unit : "m";
     if (unit && *unit)
         GDALSetRasterUnitType(GDALGetRasterBand(output->dataset, 1), unit);
+    return TRN_OK;
+}
+
+static trn_status create_array(trn_output *output, const trn_job *job, const char *unit, trn_context *context) {
+    const trn_frame *frame = output->frame;
+    output->window = job->window.width ? job->window : trn_whole(&frame->grid);
+    const trn_array_form form = {frame, job->recipe, output->window, output->type, output->nodata, unit};
+    if (!output->array->allocate(output->array, &form, &output->buffer))
+        return trn_out_of_memory(context);
+    if (frame->flipped && output->buffer.cells)
+        output->buffer = trn_buffer_flipped(output->buffer, output->window.height);
+    return TRN_OK;
+}
+
+trn_status trn_output_create(trn_output *output, const trn_frame *frame, const trn_dem *source, const trn_job *job,
+                             trn_context *context) {
+    const char *unit = output->row->type == TRN_TYPE_FIELD ? output->row->unit : source ? source->unit : "m";
+    output->frame = frame;
+    output->source = source;
     output->nodata = nodata_for(output);
+    TRN_TRY(output->array ? create_array(output, job, unit, context) : create_file(output, job->recipe, unit, context));
     if (source && (source->has_nodata || source->mask))
         declare_nodata(output);
     return TRN_OK;
@@ -153,10 +172,16 @@ static inline double marked(marking marks, double value) {
 
 static trn_status store(trn_output *output, trn_window window, void *cells, GDALDataType type, ptrdiff_t stride,
                         bool has_voids, trn_context *context) {
-    GDALRasterBandH band = GDALGetRasterBand(output->dataset, 1);
     trn_gdal_forget();
     if (has_voids)
         declare_nodata(output);
+    if (output->array) {
+        trn_buffer_copy(trn_buffer_of(cells, type, stride),
+                        trn_buffer_at(output->buffer, window.x - output->window.x, window.y - output->window.y),
+                        window.width, window.height);
+        return TRN_OK;
+    }
+    GDALRasterBandH band = GDALGetRasterBand(output->dataset, 1);
     /* Flushing now compresses on GDAL's threads while the next piece is made, and keeps its cache empty. */
     if (trn_frame_io(output->frame, band, GF_Write, window, cells, type, stride) != CE_None ||
         GDALFlushRasterCache(band) != CE_None || trn_gdal_failed())
@@ -178,9 +203,13 @@ static trn_status write_converted(trn_output *output, trn_raster piece, double *
     return store(output, piece.window, values, GDT_Float64, piece.window.width, has_voids, context);
 }
 
-trn_status trn_output_write(void *output, trn_raster piece, trn_context *context) {
+static bool is_converted(const trn_output *output) {
+    return output->type != GDT_Float32 || (output->source && trn_dem_is_converted(output->source));
+}
+
+static trn_status write_piece(void *output, trn_raster piece, trn_context *context) {
     trn_output *self = output;
-    if (self->type == GDT_Float32 && !(self->source && trn_dem_is_converted(self->source))) {
+    if (!is_converted(self)) {
         int has_voids = 0;
         const marking marks = marking_of(self);
         for (int y = 0; self->source && y < piece.window.height; y++) {
@@ -198,12 +227,21 @@ trn_status trn_output_write(void *output, trn_raster piece, trn_context *context
     return status;
 }
 
+trn_port trn_output_port(trn_output *output) {
+    const trn_raster direct = trn_buffer_raster(output->buffer, output->window);
+    if (direct.cells && !is_converted(output) && isnan(output->nodata))
+        return (trn_port){.raster = direct};
+    return (trn_port){.transfer = write_piece, .data = output};
+}
+
 static int CPL_STDCALL keep_going(double done, const char *message, void *context) {
     (void)done, (void)message;
     return trn_progress(context, 1) == TRN_OK;
 }
 
 trn_status trn_output_finish(trn_output *output, trn_context *context) {
+    if (output->array)
+        return TRN_OK;
     GDALDatasetH copy = NULL;
     trn_gdal_forget();
     if (output->intermediate) {
@@ -221,6 +259,10 @@ trn_status trn_output_finish(trn_output *output, trn_context *context) {
     if (trn_gdal_failed() || (output->intermediate && !copy))
         return trn_gdal_fail(context, TRN_WRITE_FAILED, "write", output->staging.target);
     return trn_staging_check(&output->staging, context);
+}
+
+trn_status trn_output_publish(const trn_output *output, trn_context *context) {
+    return output->array ? TRN_OK : trn_staging_publish(&output->staging, context);
 }
 
 void trn_output_close(trn_output *output) {

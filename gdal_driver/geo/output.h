@@ -2,6 +2,7 @@
 #ifndef TRN_OUTPUT_H
 #define TRN_OUTPUT_H
 
+#include "array.h"
 #include "dem.h"
 #include "staging.h"
 #include "terrain/recipe.h"
@@ -28,20 +29,27 @@ typedef struct {
     char *intermediate;    /* its path, if so */
     double nodata;
     bool nodata_declared;
+
+    trn_array_output *array; /* if it is lent, in place of a file */
+    trn_buffer buffer;       /* the array's memory, north-up */
+    trn_window window;       /* the cells that it holds */
 } trn_output;
 
 /* Settles the format and reserves the name, so that a bad one fails before any work. */
 trn_status trn_output_reserve(const char *name, const trn_parameter *row, const trn_writing *writing,
                               trn_output *output, trn_context *context);
 
-trn_status trn_output_create(trn_output *output, const trn_frame *frame, const trn_dem *source,
-                             const trn_recipe *recipe, trn_context *context);
+/* Makes room for the result of `job`, whose recipe is settled. */
+trn_status trn_output_create(trn_output *output, const trn_frame *frame, const trn_dem *source, const trn_job *job,
+                             trn_context *context);
 
-/* The `transfer` of a port whose data is a trn_output. */
-trn_status trn_output_write(void *output, trn_raster piece, trn_context *context);
+/* A port that writes the output: in place, once it is an allocated array that needs no conversion. */
+trn_port trn_output_port(trn_output *output);
 
 /* Completes the staged files. */
 trn_status trn_output_finish(trn_output *output, trn_context *context);
+
+trn_status trn_output_publish(const trn_output *output, trn_context *context);
 
 void trn_output_close(trn_output *output);
 

@@ -1,5 +1,6 @@
 #include "overlay.h"
 
+#include "array.h"
 #include "gdal_errors.h"
 #include "reporting.h"
 #include "warped.h"
@@ -84,7 +85,7 @@ trn_status trn_overlay_open(const char *name, const trn_parameter *row, const tr
                             trn_report *report, trn_context *context) {
     *overlay = (trn_overlay){.name = name, .row = row, .frame = frame};
     trn_gdal_forget();
-    overlay->source = GDALOpenEx(name, GDAL_OF_RASTER | GDAL_OF_VECTOR | GDAL_OF_VERBOSE_ERROR, NULL, NULL, NULL);
+    overlay->source = trn_open_dataset(name, GDAL_OF_RASTER | GDAL_OF_VECTOR);
     if (!overlay->source)
         return trn_gdal_fail(context, TRN_BAD_INPUT, "open", name);
     trn_gdal_forget();

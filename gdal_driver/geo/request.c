@@ -1,5 +1,6 @@
 /* Runs an operation on files: reads the keys, opens the inputs, stages the outputs, and publishes them. */
 #include "describe.h"
+#include "forks.h"
 #include "gdal_errors.h"
 #include "lattice.h"
 #include "output.h"
@@ -11,6 +12,7 @@
 #include "scratch.h"
 #include "support.h"
 #include "terrain/geo.h"
+#include "window.h"
 
 #include <cpl_conv.h>
 
@@ -44,6 +46,7 @@ typedef struct {
     trn_reading reading;
     trn_writing writing;
     resources resources;
+    trn_loan *loan;
 
     trn_recipe *recipe, *settled;
     trn_scene scene;
@@ -52,7 +55,8 @@ typedef struct {
     trn_output outputs[TRN_MAX_PORTS];
     trn_scratch_file scratch;
     trn_job job;
-    GIntBig former_cache; /* GDAL's limit, if this run changed it */
+    GIntBig former_cache;  /* GDAL's limit, if this run changed it */
+    bool threads_withheld; /* from GDAL's readers, by this run */
 } request;
 
 enum { OWN_TABLES = 5 };
@@ -100,16 +104,25 @@ static trn_status read_keys(request *self, const char *verb, const char *const *
     return require_names(self->operation->outputs, self->output_names, context);
 }
 
+/* GDAL reads files to find it. */
+static size_t machine_memory(void) {
+    static _Thread_local size_t bytes;
+    return bytes ? bytes : (bytes = (size_t)CPLGetUsablePhysicalRAM());
+}
+
 /* A stated budget is shared with GDAL's block cache. */
 static void share_resources(request *self, trn_context *context) {
     if (self->resources.threads != TRN_AUTO)
         context->threads = (int)self->resources.threads;
     if (context->threads == 0)
         context->threads = trn_configured_threads();
+    self->threads_withheld = !trn_gdal_has_threads() && !CPLGetThreadLocalConfigOption("GDAL_NUM_THREADS", NULL);
+    if (self->threads_withheld)
+        CPLSetThreadLocalConfigOption("GDAL_NUM_THREADS", "1");
     if (self->resources.memory != TRN_AUTO)
         context->memory_budget = (size_t)self->resources.memory;
     if (context->memory_budget == 0) {
-        context->memory_budget = (size_t)(CPLGetUsablePhysicalRAM() / 2);
+        context->memory_budget = machine_memory() / 2;
         return;
     }
     const GIntBig cache = TRN_MIN((GIntBig)context->memory_budget / 8, GDALGetCacheMax64());
@@ -140,7 +153,7 @@ static trn_status reserve_outputs(request *self, trn_context *context) {
                 return trn_fail(context, TRN_BAD_REQUEST, "%s and %s are the same file", rows[earlier].name,
                                 rows[i].name);
         TRN_TRY(trn_output_reserve(name, &rows[i], &self->writing, &self->outputs[i], context));
-        self->job.outputs[i] = (trn_port){.transfer = trn_output_write, .data = &self->outputs[i]};
+        self->job.outputs[i] = trn_output_port(&self->outputs[i]);
     }
     if (rows) {
         self->scratch.beside = &self->outputs[0].staging;
@@ -154,8 +167,8 @@ static trn_status open_inputs(request *self, trn_report *report, trn_context *co
     TRN_TRY(trn_dem_open(self->input_names[0], &self->reading, &self->dem, report, context));
     self->job.recipe = self->recipe;
     self->job.grid = self->dem.frame.grid;
-    self->job.inputs[0] = (trn_port){.transfer = trn_dem_read, .data = &self->dem};
     TRN_TRY(trn_grid_check(&self->job.grid, context));
+    TRN_TRY(trn_dem_port(&self->dem, &self->job.inputs[0], context));
     for (int i = 1; i < TRN_MAX_PORTS; i++)
         if (self->input_names[i]) {
             TRN_TRY(trn_overlay_open(self->input_names[i], &self->operation->inputs[i], &self->dem.frame,
@@ -168,31 +181,45 @@ static trn_status open_inputs(request *self, trn_report *report, trn_context *co
 }
 
 static trn_status open_scene(request *self, trn_context *context) {
-    TRN_TRY(trn_scene_of(self->recipe, NULL, &self->scene, context));
+    TRN_TRY(self->loan->cells_only ? trn_scene_of_cells(self->recipe, &self->scene, context)
+                                   : trn_scene_of(self->recipe, NULL, &self->scene, context));
     self->job.recipe = self->scene.recipe;
     self->job.grid = self->scene.frame.grid;
     return TRN_OK;
 }
 
+static trn_status report_recipe(const trn_recipe *recipe, trn_report *report, trn_context *context) {
+    char *text = trn_recipe_text(recipe);
+    trn_report_text(report, "recipe", text);
+    free(text);
+    return report->incomplete ? trn_out_of_memory(context) : TRN_OK;
+}
+
 static trn_status serve(request *self, trn_report *report, trn_context *context) {
     const bool generating = trn_is_generator(self->operation);
-    int64_t halo;
+    const trn_frame *frame = generating ? &self->scene.frame : &self->dem.frame;
+    trn_loan *loan = self->loan;
     share_resources(self, context);
     TRN_TRY(reserve_outputs(self, context));
     TRN_TRY(generating ? open_scene(self, context) : open_inputs(self, report, context));
-    TRN_TRY(trn_settle(&self->job, &self->settled, &halo, context));
+    if (loan->window.width)
+        self->job.window = trn_frame_turn(frame, loan->window);
+    TRN_TRY(trn_settle(&self->job, &self->settled, &loan->halo, context));
     self->job.recipe = self->settled;
     for (int i = 0; i < TRN_MAX_PORTS; i++)
-        if (self->output_names[i])
-            TRN_TRY(trn_output_create(&self->outputs[i], generating ? &self->scene.frame : &self->dem.frame,
-                                      generating ? NULL : &self->dem, self->settled, context));
-    TRN_TRY(trn_run(&self->job, report, context));
+        if (self->output_names[i]) {
+            TRN_TRY(trn_output_create(&self->outputs[i], frame, generating ? NULL : &self->dem, &self->job, context));
+            self->job.outputs[i] = trn_output_port(&self->outputs[i]);
+        }
+    if (loan->settle_only)
+        return report_recipe(self->settled, report, context);
+    TRN_TRY(trn_run(&self->job, generating && loan->cells_only ? NULL : report, context));
     for (int i = 0; i < TRN_MAX_PORTS; i++)
         if (self->output_names[i])
             TRN_TRY(trn_output_finish(&self->outputs[i], context));
     for (int i = TRN_MAX_PORTS - 1; i >= 0; i--)
         if (self->output_names[i])
-            TRN_TRY(trn_staging_publish(&self->outputs[i].staging, context));
+            TRN_TRY(trn_output_publish(&self->outputs[i], context));
     return TRN_OK;
 }
 
@@ -206,14 +233,18 @@ static void release(request *self) {
     trn_scene_release(&self->scene);
     trn_recipe_free(self->settled);
     trn_recipe_free(self->recipe);
+    if (self->threads_withheld)
+        CPLSetThreadLocalConfigOption("GDAL_NUM_THREADS", NULL);
     if (self->former_cache)
         GDALSetCacheMax64(self->former_cache);
 }
 
-trn_status trn_geo_run(const char *verb, const char *const *arguments, trn_report *report, trn_context *context) {
+trn_status trn_geo_run_lent(const char *verb, const char *const *arguments, trn_loan *loan, trn_report *report,
+                            trn_context *context) {
     const int threads = context->threads;
     const size_t budget = context->memory_budget;
-    request self = {0};
+    const trn_loan *outer = trn_loan_swap(loan);
+    request self = {.loan = loan};
     trn_gdal_listener listener;
     trn_gdal_listen(&listener, report);
     trn_status status = read_keys(&self, verb, arguments, context);
@@ -221,7 +252,12 @@ trn_status trn_geo_run(const char *verb, const char *const *arguments, trn_repor
         status = serve(&self, report, context);
     release(&self);
     trn_gdal_release(&listener);
+    trn_loan_swap(outer);
     context->threads = threads;
     context->memory_budget = budget;
     return status;
+}
+
+trn_status trn_geo_run(const char *verb, const char *const *arguments, trn_report *report, trn_context *context) {
+    return trn_geo_run_lent(verb, arguments, &(trn_loan){0}, report, context);
 }

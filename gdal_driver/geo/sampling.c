@@ -22,23 +22,17 @@ typedef struct {
 static trn_status convert(void *data, trn_raster piece, trn_context *context) {
     (void)context;
     const conversion *self = data;
-    const trn_buffer *buffer = &self->buffer;
-    for (int y = piece.window.y; y < piece.window.y + piece.window.height; y++)
-        GDALCopyWords(trn_cell(piece, piece.window.x, y), GDT_Float32, sizeof(float),
-                      (char *)buffer->cells + (y - self->window.y) * buffer->row_bytes +
-                          (piece.window.x - self->window.x) * buffer->cell_bytes,
-                      buffer->type, (int)buffer->cell_bytes, piece.window.width);
+    const trn_window window = piece.window;
+    trn_buffer_copy(trn_buffer_of(piece.cells, GDT_Float32, piece.stride),
+                    trn_buffer_at(self->buffer, window.x - self->window.x, window.y - self->window.y), window.width,
+                    window.height);
     return TRN_OK;
 }
 
 trn_status trn_sample(trn_job job, trn_buffer buffer, trn_context *context) {
-    const GSpacing size = sizeof(float);
     conversion converted = {buffer, job.window};
-    if (buffer.type == GDT_Float32 && buffer.cell_bytes == size && buffer.row_bytes % size == 0 &&
-        (uintptr_t)buffer.cells % size == 0)
-        job.outputs[0] = (trn_port){.raster = {buffer.cells, (ptrdiff_t)(buffer.row_bytes / size), job.window}};
-    else
-        job.outputs[0] = (trn_port){.transfer = convert, .data = &converted};
+    const trn_raster direct = trn_buffer_raster(buffer, job.window);
+    job.outputs[0] = direct.cells ? (trn_port){.raster = direct} : (trn_port){.transfer = convert, .data = &converted};
     context->threads = trn_configured_threads();
     return trn_run(&job, NULL, context);
 }

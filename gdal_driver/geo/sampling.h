@@ -2,16 +2,11 @@
 #ifndef TRN_SAMPLING_H
 #define TRN_SAMPLING_H
 
+#include "buffer.h"
 #include "scene.h"
 
 /* The count of threads that GDAL_NUM_THREADS asks for; 0, for all cores, if it is unset. */
 int trn_configured_threads(void);
-
-typedef struct {
-    void *cells;
-    GDALDataType type;
-    GSpacing cell_bytes, row_bytes;
-} trn_buffer;
 
 /* Fills `buffer` with the job's window. Packed Float32 is written in place. */
 trn_status trn_sample(trn_job job, trn_buffer buffer, trn_context *context);

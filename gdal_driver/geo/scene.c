@@ -45,11 +45,28 @@ static trn_status frame_like(const char *name, const char *folder, trn_frame *fr
     return status;
 }
 
-static trn_status frame_from_keys(const trn_placement *keys, trn_frame *frame, trn_context *context) {
-    TRN_TRY(trn_crs_parse(keys->crs, &frame->crs, context));
+/* Sets the frame's CRS and the ground of its grid. Each thread remembers the ground of its last CRS. */
+static trn_status look_up(const char *definition, bool cells_only, trn_frame *frame, trn_context *context) {
+    static _Thread_local struct {
+        char definition[4096];
+        trn_grid grid;
+    } last;
+    if (!cells_only || strcmp(definition, last.definition) != 0) {
+        TRN_TRY(trn_crs_parse(definition, &frame->crs, context));
+        last.grid = trn_grid_plane(1, 1, 1);
+        trn_crs_describe(frame->crs, &last.grid);
+        if (CPLStrlcpy(last.definition, definition, sizeof last.definition) >= sizeof last.definition)
+            last.definition[0] = '\0';
+    }
+    frame->grid = last.grid;
+    return TRN_OK;
+}
+
+static trn_status frame_from_keys(const trn_placement *keys, bool cells_only, trn_frame *frame, trn_context *context) {
+    TRN_TRY(look_up(keys->crs, cells_only, frame, context));
     trn_grid *grid = &frame->grid;
-    *grid = trn_grid_plane((int)keys->size[0], (int)keys->size[1], 1);
-    trn_crs_describe(frame->crs, grid);
+    grid->width = (int)keys->size[0];
+    grid->height = (int)keys->size[1];
     const double automatic = default_cell_m / trn_plane_column_step(grid).x;
     const double transform[6] = {keys->west, isnan(keys->res[0]) ? automatic : keys->res[0],  0, keys->north,
                                  0,          isnan(keys->res[1]) ? -automatic : -keys->res[1]};
@@ -79,16 +96,25 @@ static trn_status spell_out(const trn_recipe *recipe, trn_scene *scene, trn_cont
     return status;
 }
 
-trn_status trn_scene_of(const trn_recipe *recipe, const char *folder, trn_scene *scene, trn_context *context) {
+static trn_status make_scene(const trn_recipe *recipe, const char *folder, bool cells_only, trn_scene *scene,
+                             trn_context *context) {
     const trn_placement *keys = &recipe->placement;
     trn_grid *grid = &scene->frame.grid;
     *scene = (trn_scene){0};
     TRN_TRY(keys->like ? frame_like(keys->like, folder, &scene->frame, context)
-                       : frame_from_keys(keys, &scene->frame, context));
+                       : frame_from_keys(keys, cells_only, &scene->frame, context));
     if (grid->ground == TRN_GROUND_MERCATOR && keys->lengths == TRN_LENGTHS_MAP)
         grid->ground = TRN_GROUND_PLANE;
     TRN_TRY(trn_grid_check(grid, context));
     return spell_out(recipe, scene, context);
+}
+
+trn_status trn_scene_of(const trn_recipe *recipe, const char *folder, trn_scene *scene, trn_context *context) {
+    return make_scene(recipe, folder, false, scene, context);
+}
+
+trn_status trn_scene_of_cells(const trn_recipe *recipe, trn_scene *scene, trn_context *context) {
+    return make_scene(recipe, NULL, true, scene, context);
 }
 
 /* Cuts each of `options` up in place. */
@@ -159,15 +185,19 @@ void trn_scene_release(trn_scene *scene) {
     trn_frame_release(&scene->frame);
 }
 
-void trn_stamp(GDALMajorObjectH dataset, const trn_recipe *recipe) {
+char *trn_stamp_text(const trn_recipe *recipe) {
     const trn_operation *operation = recipe->operation;
     char *pairs = trn_recipe_text(recipe);
     trn_text text = {.failed = !pairs};
     trn_text_add(&text, trn_is_generator(operation) ? TRN_PREFIX : CPLSPrintf("%s:", operation->verb));
     trn_text_add(&text, pairs ? pairs : "");
-    char *stamp = trn_text_finish(&text);
+    free(pairs);
+    return trn_text_finish(&text);
+}
+
+void trn_stamp(GDALMajorObjectH dataset, const trn_recipe *recipe) {
+    char *stamp = trn_stamp_text(recipe);
     GDALSetMetadataItem(dataset, "TERRAIN_RECIPE", stamp, NULL);
     GDALSetMetadataItem(dataset, "TERRAIN_VERSION", trn_version(), NULL);
     free(stamp);
-    free(pairs);
 }

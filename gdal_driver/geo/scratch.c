@@ -7,7 +7,8 @@ trn_status trn_scratch_transfer(void *scratch, bool writing, uint64_t offset, vo
                                 trn_context *context) {
     trn_scratch_file *self = scratch;
     if (!self->file) {
-        const bool elsewhere = CPLGetConfigOption("CPL_TMPDIR", NULL) || STARTS_WITH(self->beside->folder, "/vsimem/");
+        const bool elsewhere = CPLGetConfigOption("CPL_TMPDIR", NULL) || !self->beside->folder ||
+                               STARTS_WITH(self->beside->folder, "/vsimem/");
         char *path =
             elsewhere ? CPLStrdup(CPLGenerateTempFilename("terrain")) : trn_staging_private(self->beside, "state");
         self->file = VSIFOpenL(path, "w+b");

@@ -2,6 +2,10 @@
 #include "algorithms.h"
 #include "dataset.h"
 
+extern "C" {
+#include "forks.h"
+}
+
 TRN_API void GDALRegister_TERRAIN() {
     if (!GDAL_CHECK_VERSION("TERRAIN") || GDALGetDriverByName("TERRAIN"))
         return;
@@ -24,6 +28,7 @@ TRN_API void GDALRegister_TERRAIN() {
 }
 
 void trn_geo_register() {
+    trn_watch_forks();
     GDALRegister_TERRAIN(); // first, so that another installed version of the plugin stands aside
     GDALAllRegister();
 }
