@@ -6,6 +6,9 @@ if(TERRAIN_FUZZ)
     return()
 endif()
 
+add_executable(time_kernel bench/time_kernel.c)
+target_link_libraries(time_kernel PRIVATE trn_core)
+
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(CUNIT REQUIRED IMPORTED_TARGET cunit)
 

@@ -18,18 +18,31 @@ terrain_library(terrain core algorithms/include "${PROJECT_DESCRIPTION}")
 
 if(TERRAIN_WITH_GDAL)
     terrain_library(terrain_geo geo gdal_driver/include "${PROJECT_DESCRIPTION}, on files that GDAL opens")
-    install(TARGETS gdal_terrain COMPONENT programs)
+
+    # The folder of libraries that this ends up in. `cmake --install --prefix` decides it only then.
+    set(bindir ${CMAKE_INSTALL_BINDIR})
+    set(libdir ${CMAKE_INSTALL_LIBDIR})
+    set(final_prefix "\${CMAKE_INSTALL_PREFIX}")
+    set(final_libdir ${libdir})
+    if(SKBUILD)
+        set(bindir ${SKBUILD_SCRIPTS_DIR})
+        set(libdir ${SKBUILD_DATA_DIR}/lib)
+        set(final_libdir lib)
+        execute_process(COMMAND ${Python3_EXECUTABLE} -c "import sysconfig; print(sysconfig.get_path('data'), end='')"
+            OUTPUT_VARIABLE final_prefix COMMAND_ERROR_IS_FATAL ANY)
+    endif()
+    install(TARGETS gdal_terrain DESTINATION ${bindir} COMPONENT programs)
 
     # Once a folder named for its version exists, GDAL ignores the plugins beside that folder. So in GDAL's own
     # plugin folder, which no other version reads, the driver goes in directly.
     file(REAL_PATH ${TERRAIN_GDAL_LIBDIR} gdal_libdir)
     install(CODE "
-        get_filename_component(libdir \"${CMAKE_INSTALL_LIBDIR}\" REALPATH BASE_DIR \"\${CMAKE_INSTALL_PREFIX}\")
+        get_filename_component(libdir \"${final_libdir}\" REALPATH BASE_DIR \"${final_prefix}\")
         set(series ${TERRAIN_GDAL_SERIES})
         if(libdir STREQUAL \"${gdal_libdir}\")
             set(series .)
         endif()" COMPONENT programs)
-    install(TARGETS gdal_TERRAIN DESTINATION "${CMAKE_INSTALL_LIBDIR}/gdalplugins/\${series}" COMPONENT programs)
+    install(TARGETS gdal_TERRAIN DESTINATION "${libdir}/gdalplugins/\${series}" COMPONENT programs)
 endif()
 
 set(config_folder ${CMAKE_INSTALL_LIBDIR}/cmake/terrain)
@@ -37,3 +50,19 @@ install(EXPORT terrain NAMESPACE terrain:: FILE terrain-config.cmake DESTINATION
 write_basic_package_version_file(terrain-config-version.cmake COMPATIBILITY SameMinorVersion)
 install(FILES ${PROJECT_BINARY_DIR}/terrain-config-version.cmake DESTINATION ${config_folder} COMPONENT library)
 install(FILES LICENSE DESTINATION ${CMAKE_INSTALL_DOCDIR} RENAME copyright COMPONENT library)
+
+# For a .deb, configure with the prefix /usr and run cpack.
+set(CPACK_GENERATOR DEB)
+set(CPACK_SET_DESTDIR ON) # so that the rule above sees the real prefix
+set(CPACK_STRIP_FILES ON)
+set(CPACK_PACKAGE_CONTACT "The gdal-terrain maintainers")
+set(CPACK_DEBIAN_PACKAGE_DESCRIPTION "The gdal_terrain command, the TERRAIN driver for GDAL, the Python package,
+and the C libraries with their headers.")
+set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+set(CPACK_DEBIAN_PACKAGE_SECTION science)
+set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS ON)
+set(CPACK_DEBIAN_PACKAGE_DEPENDS "python3 (>= 3.11), python3-numpy")
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS gdal-bin)
+set(CPACK_DEBIAN_PACKAGE_SUGGESTS "python3-rioxarray, python3-dask")
+include(CPack)

@@ -1,0 +1,23 @@
+# The extension keeps to the stable ABI of Python 3.11, so one build serves every later version.
+add_library(python_engine MODULE engine/arrays.c engine/call.c engine/module.c)
+target_compile_definitions(python_engine PRIVATE Py_LIMITED_API=0x030B0000)
+target_link_libraries(python_engine PRIVATE trn_engine Python3::Module)
+set(package ${PROJECT_BINARY_DIR}/python/gdal_terrain)
+set_target_properties(python_engine PROPERTIES PREFIX "" OUTPUT_NAME _engine SUFFIX .abi3.so LINKER_LANGUAGE CXX
+    LIBRARY_OUTPUT_DIRECTORY ${package})
+
+# Links beside the extension make the build's package importable, and keep it current with edits.
+file(GLOB sources CONFIGURE_DEPENDS gdal_terrain/*.py gdal_terrain/*.pyi gdal_terrain/py.typed)
+file(MAKE_DIRECTORY ${package})
+foreach(source IN LISTS sources)
+    get_filename_component(name ${source} NAME)
+    file(CREATE_LINK ${source} ${package}/${name} SYMBOLIC)
+endforeach()
+
+set(TERRAIN_PYTHON_DIR lib/python${Python3_VERSION_MAJOR}.${Python3_VERSION_MINOR}/site-packages
+    CACHE STRING "Where the Python package is installed, under the prefix")
+if(SKBUILD)
+    set(TERRAIN_PYTHON_DIR .)
+endif()
+install(TARGETS python_engine DESTINATION ${TERRAIN_PYTHON_DIR}/gdal_terrain COMPONENT programs)
+install(FILES ${sources} DESTINATION ${TERRAIN_PYTHON_DIR}/gdal_terrain COMPONENT programs)

@@ -1,0 +1,278 @@
+# Written by ./dev regenerate, from the table of operations.
+# fmt: off
+# ruff: noqa
+# mypy: disable-error-code="overload-overlap"
+from collections.abc import Callable, Mapping, Sequence
+from pathlib import Path
+from typing import Any, Literal, TypedDict, TypeVar, Unpack, overload
+
+from numpy.ma import MaskedArray
+from numpy.typing import NDArray
+
+from ._call import Results
+from ._types import Crs, Labelled, PathName, Raster, Transform
+
+_Same = TypeVar("_Same", bound=Labelled | MaskedArray[Any, Any])
+__all__ = ["generate", "erode", "info"]
+
+class _GenerateOptions(TypedDict, total=False):
+    method: Literal["fbm"] | None
+    """fbm: Generate fractal noise terrain."""
+    seed: int | None
+    """Picks one of 2^64 outcomes. The same seed always gives the same result. [default 0]"""
+    relief: float | None
+    """Height range. Nearly all of the ground lies between 0 and this. [m; 0 to 1000000; default 1500.0]"""
+    wavelength: float | None
+    """Size of the largest hills: the lattice spacing of the first octave. [m; 0.001 to 1000000000; default 8000.0]"""
+    noise: Literal["perlin", "simplex"] | None
+    """Perlin is the faster; simplex shows less of the grid's directions. [default 'perlin']"""
+    form: Literal["plain", "ridged", "billow"] | None
+    """Ridged has sharp crests; billow has rounded hills and sharp valleys. [default 'plain']"""
+    warp: float | None
+    """How far the ground is typically pushed sideways. Try a tenth of the wavelength. [m; 0 to 10000000; default
+    0.0]"""
+    octaves: int | None
+    """Layers of noise. Add one each time that the cell size halves. [1 to 32; default 8]"""
+    persistence: float | None
+    """Height of each octave over that of the one before. Higher is rougher. [0 to 1; default 0.5]"""
+    lacunarity: float | None
+    """Wavelength of each octave over that of the next. [1.1 to 8; default 2.0]"""
+    size: int | tuple[int, int] | str | None
+    """Width and height of the raster. [cells; 1 to 2147483647; default '4096x4096']"""
+    res: float | tuple[float, float] | str | None
+    """Cell size, or XxY for oblong cells. Auto is 30 m in any CRS. [CRS units; 1e-12 to 100000000; default 'auto']"""
+    crs: Crs | None
+    """Coordinate system: a code, WKT, a PROJ string, or 'none'. [default 'EPSG:3857']"""
+    west: float | None
+    """Left edge of the raster. [CRS units; -1e+15 to 1e+15; default 0.0]"""
+    north: float | None
+    """Top edge of the raster. [CRS units; -1e+15 to 1e+15; default 0.0]"""
+    lengths: Literal["auto", "ground", "map"] | None
+    """In Web Mercator, whether lengths are true on the ground, or on an endless flat map. Auto is ground if crs or
+    like is given, and map if not. [default 'auto']"""
+    of: str | float | None
+    """GDAL format, such as COG. By default it follows the extension."""
+    co: str | Sequence[str] | Mapping[str, object] | None
+    """A creation option, NAME=VALUE. May be repeated."""
+    ot: Literal["Float32", "Float64", "Int16", "UInt16", "Int32", "UInt32", "Byte"] | None
+    """Data type of the heights. Integers are rounded. [default 'Float32']"""
+    overwrite: bool | None
+    """Replace files that exist. [default False]"""
+    threads: int | Literal["auto"] | None
+    """Auto is GDAL_NUM_THREADS, or else every core. [1 to 1024; default 'auto']"""
+    max_memory: int | str | None
+    """Memory to work in, such as 512M. Auto is half of the machine's. The result does not depend on it. [1048576 to
+    1.125899907e+15; default 'auto']"""
+    progress: Callable[[float], object] | None
+    """Called with the share done, from 0 to 1. It cancels the run by returning False or by raising."""
+
+class _GenerateFiles(_GenerateOptions, total=False):
+    report: Literal[False] | None
+    """Return Results, with the run's figures and assumptions in `report`."""
+
+class _GenerateResults(_GenerateOptions, total=False):
+    report: bool | None
+    """Return Results, with the run's figures and assumptions in `report`."""
+
+@overload
+def generate(output: PathName, *, like: Raster | None = None, **options: Unpack[_GenerateFiles]) -> Path:
+    """Generate fractal noise terrain.
+
+    Sums octaves of Perlin or simplex noise. It is the fastest method, and a good start for erosion. It has no
+    drainage of its own."""
+
+@overload
+def generate(output: None = None, *, like: _Same, **options: Unpack[_GenerateFiles]) -> _Same:
+    """Generate fractal noise terrain.
+
+    Sums octaves of Perlin or simplex noise. It is the fastest method, and a good start for erosion. It has no
+    drainage of its own."""
+
+@overload
+def generate(output: None = None, *, like: Raster | None = None, **options: Unpack[_GenerateFiles]) -> NDArray[Any]:
+    """Generate fractal noise terrain.
+
+    Sums octaves of Perlin or simplex noise. It is the fastest method, and a good start for erosion. It has no
+    drainage of its own."""
+
+@overload
+def generate(output: None = None, *, like: _Same, **options: Unpack[_GenerateResults]) -> Results[_Same]:
+    """Generate fractal noise terrain.
+
+    Sums octaves of Perlin or simplex noise. It is the fastest method, and a good start for erosion. It has no
+    drainage of its own."""
+
+@overload
+def generate(output: None = None, *, like: Raster | None = None, **options: Unpack[_GenerateResults]) -> Results[NDArray[Any]]:
+    """Generate fractal noise terrain.
+
+    Sums octaves of Perlin or simplex noise. It is the fastest method, and a good start for erosion. It has no
+    drainage of its own."""
+
+@overload
+def generate(output: PathName, *, like: Raster | None = None, **options: Unpack[_GenerateResults]) -> Results[Any]:
+    """Generate fractal noise terrain.
+
+    Sums octaves of Perlin or simplex noise. It is the fastest method, and a good start for erosion. It has no
+    drainage of its own."""
+
+class _ErodeOptions(TypedDict, total=False):
+    method: Literal["droplet"] | None
+    """droplet: Carve gullies and lay fans with droplets of rain."""
+    mask: Raster | None
+    """Ground to protect: the non-zero cells of a raster, or the features of a vector layer."""
+    hardness: Raster | None
+    """A raster of how well the ground resists, from 0 (as usual, and where it has no value) to 1 (too hard to cut).
+    [0 to 1]"""
+    rainfall: Raster | None
+    """A raster of how much rain falls, from 0 to 10 times the usual; 1 where it has no value. [0 to 10]"""
+    seed: int | None
+    """Picks one of 2^64 outcomes. The same seed always gives the same result. [default 0]"""
+    strength: float | None
+    """How much rain falls, in droplets to a cell. Erosion and time grow with it. [0 to 1000; default 1.0]"""
+    scale: float | Literal["auto"] | None
+    """Length of the slopes to erode; gullies deepen with it. Auto comes from the DEM's relief and slope. [m; 1e-05
+    to 1e+10; default 'auto']"""
+    droplets: int | Literal["auto"] | None
+    """About how many fall on the whole grid, in place of strength. [0 to 1e+15; default 'auto']"""
+    lifetime: int | Literal["auto"] | None
+    """Steps of one cell that a droplet runs before it drops its load. Auto covers the scale. [steps; 1 to 1000;
+    default 'auto']"""
+    brush: float | Literal["auto"] | None
+    """Radius over which a droplet cuts and fills, up to 32 cells. Auto is two cells. [m; 0 to 1e+10; default 'auto']"""
+    steering: Literal["continuous", "d8"] | None
+    """Run in any direction, or from cell to cell in the steepest of eight. [default 'continuous']"""
+    capacity: float | None
+    """Kc: a droplet can carry Kc * water * speed * sin(slope). [0 to 1000; default 1.0]"""
+    erosion_rate: float | None
+    """Share of its spare capacity that it takes up in a sixteenth of the scale. [0 to 1; default 0.05]"""
+    deposition_rate: float | None
+    """Share of its excess load that it lays down in that distance. [0 to 1; default 0.3]"""
+    evaporation: float | None
+    """Share of its water that it loses in that distance. [0 to 1; default 0.02]"""
+    friction: float | None
+    """Share of its energy that it loses in that distance. [0 to 1; default 0.3]"""
+    inertia: float | None
+    """Share of its heading that it keeps over that distance. [0 to 0.99; default 0.1]"""
+    gravity: float | None
+    """Acceleration of gravity. [m/s2; 0 to 1000; default 9.81]"""
+    water: Literal["keep", "erode"] | None
+    """Whether lakes and sea, which are exactly level over 5 x 5 cells, keep their level and shores. [default 'keep']"""
+    quantum: float | Literal["auto"] | None
+    """Smallest change of height. Auto is a few millionths of a cell. [m; 1e-15 to 1000000; default 'auto']"""
+    band: int | Literal["auto"] | None
+    """The band that holds heights, if there are several. [1 to 65536; default 'auto']"""
+    nodata: str | float | None
+    """A stored value that also means nodata, or 'none' if every value is ground."""
+    z_unit: Literal["auto", "m", "ft", "us-ft", "km", "dm", "cm", "mm"] | None
+    """The unit of the heights, if the file omits it or is wrong. [default 'auto']"""
+    crs: Crs | None
+    """The coordinate system, if the file omits it or is wrong."""
+    res: float | tuple[float, float] | str | None
+    """The cell size on the ground, if the file omits it or is wrong. [m; 1e-06 to 100000000; default 'auto']"""
+    of: str | float | None
+    """GDAL format, such as COG. By default it follows the extension."""
+    co: str | Sequence[str] | Mapping[str, object] | None
+    """A creation option, NAME=VALUE. May be repeated."""
+    ot: Literal["Float32", "Float64", "Int16", "UInt16", "Int32", "UInt32", "Byte"] | None
+    """Data type of the heights. Integers are rounded. [default 'Float32']"""
+    overwrite: bool | None
+    """Replace files that exist. [default False]"""
+    threads: int | Literal["auto"] | None
+    """Auto is GDAL_NUM_THREADS, or else every core. [1 to 1024; default 'auto']"""
+    max_memory: int | str | None
+    """Memory to work in, such as 512M. Auto is half of the machine's. The result does not depend on it. [1048576 to
+    1.125899907e+15; default 'auto']"""
+    transform: Transform | None
+    """Where a NumPy input lies in its crs: an Affine, or GDAL's six numbers. Without one, give res."""
+    progress: Callable[[float], object] | None
+    """Called with the share done, from 0 to 1. It cancels the run by returning False or by raising."""
+
+class _ErodeFiles(_ErodeOptions, total=False):
+    erosion_map: PathName | None
+    """How far each cell was lowered. A path, or True to have it returned."""
+    deposition_map: PathName | None
+    """How far each cell was raised. A path, or True to have it returned."""
+    flow_map: PathName | None
+    """The area whose rain ran over each cell. [m2] A path, or True to have it returned."""
+    report: Literal[False] | None
+    """Return Results, with the run's figures and assumptions in `report`."""
+
+class _ErodeResults(_ErodeOptions, total=False):
+    erosion_map: PathName | Literal[True] | None
+    """How far each cell was lowered. A path, or True to have it returned."""
+    deposition_map: PathName | Literal[True] | None
+    """How far each cell was raised. A path, or True to have it returned."""
+    flow_map: PathName | Literal[True] | None
+    """The area whose rain ran over each cell. [m2] A path, or True to have it returned."""
+    report: bool | None
+    """Return Results, with the run's figures and assumptions in `report`."""
+
+@overload
+def erode(input: Raster, output: PathName, **options: Unpack[_ErodeFiles]) -> Path:
+    """Carve gullies and lay fans with droplets of rain.
+
+    Droplets run downhill, cut where they speed up, and drop their load where they slow. The default scales with
+    the ground, from LiDAR to SRTM. Lakes, sea and nodata stay as they are."""
+
+@overload
+def erode(input: _Same, output: None = None, **options: Unpack[_ErodeFiles]) -> _Same:
+    """Carve gullies and lay fans with droplets of rain.
+
+    Droplets run downhill, cut where they speed up, and drop their load where they slow. The default scales with
+    the ground, from LiDAR to SRTM. Lakes, sea and nodata stay as they are."""
+
+@overload
+def erode(input: Raster, output: None = None, **options: Unpack[_ErodeFiles]) -> NDArray[Any]:
+    """Carve gullies and lay fans with droplets of rain.
+
+    Droplets run downhill, cut where they speed up, and drop their load where they slow. The default scales with
+    the ground, from LiDAR to SRTM. Lakes, sea and nodata stay as they are."""
+
+@overload
+def erode(input: _Same, output: None = None, **options: Unpack[_ErodeResults]) -> Results[_Same]:
+    """Carve gullies and lay fans with droplets of rain.
+
+    Droplets run downhill, cut where they speed up, and drop their load where they slow. The default scales with
+    the ground, from LiDAR to SRTM. Lakes, sea and nodata stay as they are."""
+
+@overload
+def erode(input: Raster, output: None = None, **options: Unpack[_ErodeResults]) -> Results[NDArray[Any]]:
+    """Carve gullies and lay fans with droplets of rain.
+
+    Droplets run downhill, cut where they speed up, and drop their load where they slow. The default scales with
+    the ground, from LiDAR to SRTM. Lakes, sea and nodata stay as they are."""
+
+@overload
+def erode(input: Raster, output: PathName, **options: Unpack[_ErodeResults]) -> Results[Any]:
+    """Carve gullies and lay fans with droplets of rain.
+
+    Droplets run downhill, cut where they speed up, and drop their load where they slow. The default scales with
+    the ground, from LiDAR to SRTM. Lakes, sea and nodata stay as they are."""
+
+class _InfoOptions(TypedDict, total=False):
+    band: int | Literal["auto"] | None
+    """The band that holds heights, if there are several. [1 to 65536; default 'auto']"""
+    nodata: str | float | None
+    """A stored value that also means nodata, or 'none' if every value is ground."""
+    z_unit: Literal["auto", "m", "ft", "us-ft", "km", "dm", "cm", "mm"] | None
+    """The unit of the heights, if the file omits it or is wrong. [default 'auto']"""
+    crs: Crs | None
+    """The coordinate system, if the file omits it or is wrong."""
+    res: float | tuple[float, float] | str | None
+    """The cell size on the ground, if the file omits it or is wrong. [m; 1e-06 to 100000000; default 'auto']"""
+    threads: int | Literal["auto"] | None
+    """Auto is GDAL_NUM_THREADS, or else every core. [1 to 1024; default 'auto']"""
+    max_memory: int | str | None
+    """Memory to work in, such as 512M. Auto is half of the machine's. The result does not depend on it. [1048576 to
+    1.125899907e+15; default 'auto']"""
+    transform: Transform | None
+    """Where a NumPy input lies in its crs: an Affine, or GDAL's six numbers. Without one, give res."""
+    progress: Callable[[float], object] | None
+    """Called with the share done, from 0 to 1. It cancels the run by returning False or by raising."""
+
+def info(input: Raster, **options: Unpack[_InfoOptions]) -> dict[str, Any]:
+    """Describe a DEM in true metres.
+
+    Shows a DEM as every other verb will read it: its cell size on the ground, its heights in metres, its vertical
+    datum, and each assumption made. Above 2^32 cells the figures come from a sample."""
