@@ -9,6 +9,8 @@ set_target_properties(python_engine PROPERTIES PREFIX "" OUTPUT_NAME _engine SUF
 # Links beside the extension make the build's package importable, and keep it current with edits.
 file(GLOB sources CONFIGURE_DEPENDS gdal_terrain/*.py gdal_terrain/*.pyi gdal_terrain/py.typed)
 file(MAKE_DIRECTORY ${package})
+file(GLOB old_links ${package}/*.py ${package}/*.pyi)
+file(REMOVE ${old_links} ${package}/py.typed)
 foreach(source IN LISTS sources)
     get_filename_component(name ${source} NAME)
     file(CREATE_LINK ${source} ${package}/${name} SYMBOLIC)

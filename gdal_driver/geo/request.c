@@ -226,7 +226,8 @@ static trn_status serve(request *self, trn_report *report, trn_context *context)
 static void release(request *self) {
     trn_scratch_close(&self->scratch);
     for (int i = 0; i < TRN_MAX_PORTS; i++) {
-        trn_output_close(&self->outputs[i]);
+        if (self->outputs[i].row)
+            trn_output_close(&self->outputs[i]);
         trn_overlay_close(&self->overlays[i]);
     }
     trn_dem_close(&self->dem);

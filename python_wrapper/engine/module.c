@@ -24,7 +24,14 @@ static bool borrow_words(PyObject *tuple, const char **words, int most) {
         return false;
     for (Py_ssize_t i = 0; i < count; i++) {
         PyObject *word = PyTuple_GetItem(tuple, i);
-        if (!PyArg_Parse(word, PyUnicode_Check(word) ? "s" : "y", &words[i]))
+        Py_ssize_t size = 0;
+        if (PyUnicode_Check(word))
+            words[i] = PyUnicode_AsUTF8AndSize(word, &size);
+        else if (PyBytes_AsStringAndSize(word, (char **)&words[i], &size) != 0)
+            return false;
+        if (words[i] && strlen(words[i]) != (size_t)size)
+            PyErr_SetString(PyExc_ValueError, "embedded null character");
+        if (!words[i] || strlen(words[i]) != (size_t)size)
             return false;
     }
     words[count] = NULL;
@@ -181,9 +188,19 @@ static PyObject *read_scene(PyObject *module, PyObject *arguments) {
     return done ? Py_NewRef(Py_None) : NULL;
 }
 
-static PyObject *usage(PyObject *module, PyObject *nothing) {
+static PyObject *usage(PyObject *module, PyObject *verb) {
+    (void)module;
+    const char *name;
+    return PyArg_Parse(verb, "s", &name) ? text_and_free(trn_usage_json(name)) : NULL;
+}
+
+static PyObject *verbs(PyObject *module, PyObject *nothing) {
     (void)module, (void)nothing;
-    return text_and_free(trn_usage_json(NULL));
+    PyObject *names = PyDict_New();
+    for (const trn_operation *const *operation = trn_operations(); names && *operation; operation++)
+        if (PyDict_SetItemString(names, (*operation)->verb, Py_None) != 0)
+            Py_CLEAR(names);
+    return names;
 }
 
 __attribute__((visibility("default"))) PyMODINIT_FUNC PyInit__engine(void) {
@@ -192,10 +209,14 @@ __attribute__((visibility("default"))) PyMODINIT_FUNC PyInit__engine(void) {
         {"split_recipe", split_recipe, METH_O},
         {"open_scene", open_scene, METH_VARARGS},
         {"read_scene", read_scene, METH_VARARGS},
-        {"usage", usage, METH_NOARGS},
+        {"usage", usage, METH_O},
+        {"verbs", verbs, METH_NOARGS},
         {0},
     };
     static PyModuleDef definition = {PyModuleDef_HEAD_INIT, "gdal_terrain._engine", NULL, -1, functions};
     trn_geo_register();
-    return PyModule_Create(&definition);
+    PyObject *module = PyModule_Create(&definition);
+    if (module && PyModule_AddStringConstant(module, "VERSION", trn_version()) != 0)
+        Py_CLEAR(module);
+    return module;
 }

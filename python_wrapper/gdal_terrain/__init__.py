@@ -9,6 +9,9 @@ returns the same kind.
 (200, 300)
 """
 
+from typing import TYPE_CHECKING
+
+from . import _engine, _functions
 from ._call import Results as Results
 from ._errors import CancelledError as CancelledError
 from ._errors import InputError as InputError
@@ -20,7 +23,20 @@ from ._errors import TerrainWarning as TerrainWarning
 from ._errors import UnknownOptionError as UnknownOptionError
 from ._errors import WriteError as WriteError
 from ._open import open as open
-from ._table import VERSION as _VERSION
-from ._verbs import *  # noqa: F403
 
-__version__: str = _VERSION
+__version__: str = _engine.VERSION
+
+if TYPE_CHECKING:
+    from ._verbs import *  # noqa: F403
+else:
+    # `open` is left out, so that a star import does not hide the built-in.
+    __all__ = [*_functions.NAMES, "Results", *(name for name in globals() if name.endswith(("Error", "Warning")))]
+
+    def __getattr__(name: str) -> object:
+        """A verb's function is made on first use, so that a script pays only for those that it calls."""
+        if name not in _functions.NAMES:
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        return globals().setdefault(name, _functions.function_named(name))
+
+    def __dir__() -> list[str]:
+        return sorted({*globals(), *__all__})

@@ -15,7 +15,6 @@ from ._table import Option, Verb
 from ._words import items_of, word_of
 
 Kind = TypeVar("Kind")
-_PRINTABLE = frozenset({int, float})
 # From a warning up to the code that called the verb.
 _CALLER = 4
 
@@ -127,17 +126,16 @@ def _read_arguments(verb: Verb, options: dict[str, Any]) -> Request:
     for option in verb.outputs:
         value = options.pop(option.keyword, None)
         request.add_output(option, True if value is None else value)
-    words = request.words
     for keyword, value in options.items():
         known = verb.options.get(keyword)
         if value is None:
             continue
-        if known is None or (known.is_plain and known.type != "list"):
-            words += (known.name if known else keyword, str(value) if type(value) in _PRINTABLE else word_of(value))
+        if known is None or keyword in verb.simple:
+            request.words += (verb.simple.get(keyword, keyword), word_of(value))
         elif known.role == "output":
             request.add_output(known, value)
         elif known.is_plain:
-            words += [word for item in items_of(value) for word in (known.name, word_of(item))]
+            request.words += [word for item in items_of(value) for word in (known.name, word_of(item))]
         else:
             request.add_input(known, value, None)
     return request
@@ -147,6 +145,11 @@ def _reworded(verb: Verb, message: str) -> str:
     options = verb.options.values()
     switches = {option.name for option in options if option.type == "flag"}
     return in_python_words(message, {option.name for option in options}, switches)
+
+
+def _in_python_words(verb: Verb, error: TerrainError) -> TerrainError:
+    kind = UnknownOptionError if str(error).startswith("unknown key") else type(error)
+    return kind(_reworded(verb, str(error)))
 
 
 def _read_report(verb: Verb, text: str) -> dict[str, Any]:
@@ -176,7 +179,7 @@ def _allocator() -> Callable[[tuple[int, int], str], object]:
     return empty
 
 
-def _run(verb: Verb, request: Request, described: bool, progress: Any) -> tuple[list[tuple[Any, Any]], str | None]:
+def _run(verb: Verb, request: Request, progress: Any) -> tuple[list[tuple[Any, Any]], str | None]:
     if request.layers and any(map(is_lazy, request.layers)):
         from . import _chunks
 
@@ -185,7 +188,7 @@ def _run(verb: Verb, request: Request, described: bool, progress: Any) -> tuple[
         request.layers = _chunks.load(request.layers)
     kept = tuple(request.kept.values())
     allocate = _allocator() if kept else None
-    return _engine.run(verb.name, tuple(request.words), tuple(request.layers), kept, allocate, described, progress)[:2]
+    return _engine.run(verb.name, tuple(request.words), tuple(request.layers), kept, allocate, True, progress)[:2]
 
 
 def call(verb: Verb, values: tuple[Any, ...], options: dict[str, Any]) -> Any:
@@ -198,20 +201,32 @@ def call(verb: Verb, values: tuple[Any, ...], options: dict[str, Any]) -> Any:
             options[option.keyword] = value
     progress, wants_report = options.pop("progress", None), options.pop("report", False)
     request = _read_arguments(verb, options)
-    described = bool(wants_report or verb.inputs or request.layers or request.files)
     try:
-        made, text = _run(verb, request, described, progress)
+        made, text = _run(verb, request, progress)
     except TerrainError as error:
-        kind = UnknownOptionError if str(error).startswith("unknown key") else type(error)
-        raise kind(_reworded(verb, str(error))) from None
+        raise _in_python_words(verb, error) from None
     report = _read_report(verb, text) if text else {}
-    if len(made) == 1 and not described:
-        return made[0][0]
     outputs = request.files
     for keyword, (cells, form) in zip(request.kept, made, strict=True):
-        outputs[keyword] = _like_source(verb, request, cells, Form(*form)) if form else cells
+        outputs[keyword] = _like_source(verb, request, cells, Form(*form))
     if not verb.outputs and not request.kept:
         return report
     if wants_report or len(verb.outputs) != 1 or request.kept.keys() - {verb.outputs[0].keyword}:
         return Results(outputs, report)
     return outputs[verb.outputs[0].keyword]
+
+
+def call_for_cells(verb: Verb, options: dict[str, Any]) -> Any:
+    """`call`, for a generator that is given only simple keywords. A small array takes microseconds to make."""
+    names = verb.simple
+    words: list[str | bytes] = [verb.outputs[0].name, "<output>"]
+    for keyword, value in options.items():
+        if value is not None:
+            words += (names[keyword], str(value) if type(value) is int else word_of(value))
+    try:
+        made, text, _ = _engine.run(verb.name, tuple(words), (), ("<output>",), _allocator(), False, None)
+    except TerrainError as error:
+        raise _in_python_words(verb, error) from None
+    if text:
+        _read_report(verb, text)
+    return made[0][0]

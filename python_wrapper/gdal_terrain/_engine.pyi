@@ -1,9 +1,11 @@
 """The C extension. A window is (x, y, width, height), in rows as they are stored."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Any
 
 from ._layers import Layer, Window
+
+VERSION: str
 
 def run(
     verb: str,
@@ -27,5 +29,7 @@ def open_scene(name: bytes, options: tuple[bytes, ...], /) -> tuple[object, Any]
     """Opens a string or a .terrain file, with more KEY=VALUE options. Returns the scene and its Form."""
 
 def read_scene(scene: object, window: Window, cells: object, /) -> None: ...
-def usage() -> str:
-    """The table of operations, as JSON."""
+def usage(verb: str, /) -> str:
+    """The verb's part of the table of operations, as JSON."""
+
+def verbs() -> Iterable[str]: ...

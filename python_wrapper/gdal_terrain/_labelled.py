@@ -9,9 +9,9 @@ import numpy as np
 import xarray as xr
 
 from . import _arrays
+from ._engine import VERSION
 from ._errors import InputError
 from ._layers import UNPLACED, Form, Layer
-from ._table import VERSION
 
 _X_NAMES = ("x", "lon", "longitude", "easting")
 _Y_NAMES = ("y", "lat", "latitude", "northing")

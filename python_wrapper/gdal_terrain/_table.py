@@ -1,10 +1,7 @@
 """The engine's table of operations, gathered into one entry a verb."""
 
-import json
 from keyword import iskeyword
 from typing import Any
-
-from . import _engine
 
 Row = dict[str, Any]
 
@@ -49,14 +46,13 @@ class Verb:
         self.inputs = [option for option in self.options.values() if option.role == "input" and option.required]
         self.outputs = [option for option in self.options.values() if option.role == "output" and option.required]
         self.positional = self.inputs + self.outputs
+        # The engine's name for each keyword that is one word to it.
+        self.simple = {key: one.name for key, one in self.options.items() if one.is_plain and one.type != "list"}
+        self.simple["method"] = "method"
+        self.makes_one_array = not self.inputs and [option.is_raster for option in self.outputs] == [True]
         self.takes_arrays = any(option.role == "input" and option.is_raster for option in self.options.values())
 
 
 def verbs_of(operations: list[Row]) -> dict[str, Verb]:
     names = dict.fromkeys(operation["verb"] for operation in operations)
     return {name: Verb([operation for operation in operations if operation["verb"] == name]) for name in names}
-
-
-_USAGE = json.loads(_engine.usage())
-VERSION: str = _USAGE["version"]
-VERBS = verbs_of(_USAGE["operations"])

@@ -8,6 +8,8 @@ from typing import Any
 def word_of(value: Any) -> str | bytes:
     if isinstance(value, str):
         return value if value.isascii() else os.fsencode(value)
+    if isinstance(value, int | float):
+        return str(value)
     if isinstance(value, bytes | os.PathLike):
         return os.fsencode(value)
     if isinstance(value, tuple | list):

@@ -21,10 +21,12 @@ def show(work: str, unit: str, ours: float, other: str, theirs: float) -> None:
 def against_command(verb: str, paths: list[str], rounds: int, **options: object) -> None:
     flags = [word for key, value in options.items() for word in (f"--{key}", str(value))]
     script = f"import gdal_terrain; gdal_terrain.{verb}(*{paths!r}, overwrite=True, **{options!r})"
+    # An installed package has its bytecode cached.
+    caching = {key: value for key, value in os.environ.items() if key != "PYTHONDONTWRITEBYTECODE"}
     command, call, process = best_times(
         lambda: subprocess.run(["gdal_terrain", verb, "-q", "--overwrite", *flags, *paths], check=True),
         lambda: getattr(gdal_terrain, verb)(*paths, overwrite=True, **options),
-        lambda: subprocess.run([sys.executable, "-c", script], check=True),
+        lambda: subprocess.run([sys.executable, "-c", script], check=True, env=caching),
         rounds=rounds,
     )
     show(f"{verb} {SIDE}, files: a call", "s", call, "command", command)
@@ -52,7 +54,7 @@ def against_kernel(work: str, count: int, call: Callable[[int], object], verb: s
 def run() -> None:
     with tempfile.TemporaryDirectory() as folder:
         dem, eroded = f"{folder}/dem.tif", f"{folder}/eroded.tif"
-        against_command("generate", [dem], 7, method="fbm", size=SIDE)
+        against_command("generate", [dem], 15, method="fbm", size=SIDE)
         against_command("erode", [dem, eroded], 2, method="droplet")
     generate, erode = gdal_terrain.generate, gdal_terrain.erode
     for keys in ({}, {"noise": "simplex", "warp": 800}):

@@ -3,6 +3,7 @@
 import doctest
 import inspect
 import json
+import pickle
 import signal
 import subprocess
 import sys
@@ -196,3 +197,9 @@ def test_a_child_forked_after_threaded_work_does_not_hang(tmp_path, monkeypatch)
 def test_paths_need_no_numpy(tmp_path):
     script = "import sys, gdal_terrain; gdal_terrain.generate('a.tif', size=8); print('numpy' in sys.modules)"
     assert run(sys.executable, "-c", script, cwd=tmp_path).stdout == "False\n"
+
+
+def test_verbs_are_listed_and_travel_to_other_processes():
+    assert {one["verb"].replace("-", "_") for one in OPERATIONS} <= {name.rstrip("_") for name in dir(gdal_terrain)}
+    assert pickle.loads(pickle.dumps(gdal_terrain.erode)) is gdal_terrain.erode
+    assert not hasattr(gdal_terrain, "errode")

@@ -16,3 +16,6 @@ dependencies:
   - matplotlib-base
   - pytest
   - scipy
+  - rioxarray
+  - dask-core
+  - distributed

@@ -1,12 +1,15 @@
-"""A function for each verb in the engine's table. `./dev regenerate` writes their types to _verbs.pyi."""
+"""Makes a verb's function from the engine's table. `./dev regenerate` writes its types to _verbs.pyi."""
 
+import json
 from collections.abc import Callable
 from inspect import Parameter, Signature
 from typing import Any
 
-from . import _manual
-from ._call import call
-from ._table import VERBS, Verb
+from . import _engine, _manual
+from ._call import call, call_for_cells
+from ._table import Verb, keyword_of
+
+NAMES = {keyword_of(name): name for name in _engine.verbs()}
 
 
 def _signature(verb: Verb) -> Signature:
@@ -26,17 +29,18 @@ def _signature(verb: Verb) -> Signature:
     return Signature(parameters)
 
 
-def _function(verb: Verb) -> Callable[..., Any]:
+def function_named(name: str) -> Callable[..., Any]:
+    verb = Verb(json.loads(_engine.usage(NAMES[name]))["operations"])
+    simple = frozenset(verb.simple)
+
     # Taking only the keywords that were given costs less than binding dozens of defaults.
     def function(*values: Any, **options: Any) -> Any:
+        if verb.makes_one_array and not values and simple.issuperset(options):
+            return call_for_cells(verb, options)
         return call(verb, values, options)
 
-    function.__name__ = function.__qualname__ = verb.function
+    function.__name__ = function.__qualname__ = name
     function.__module__ = "gdal_terrain"
     function.__doc__ = _manual.docstring(verb)
     vars(function)["__signature__"] = _signature(verb)
     return function
-
-
-globals().update({verb.function: _function(verb) for verb in VERBS.values()})
-__all__ = [verb.function for verb in VERBS.values()]
