@@ -50,9 +50,16 @@ target_compile_definitions(trn_base PRIVATE TRN_VERSION="${PROJECT_VERSION}")
 terrain_layer(grid USES trn_base SOURCES grid/grid.c grid/water.c)
 
 terrain_layer(operation USES trn_grid
-    SOURCES operation/field.c
+    SOURCES operation/field.c operation/sheet.c
             operation/pairs.c operation/parameter.c operation/passes.c operation/placement.c operation/port.c
             operation/recipe.c operation/run.c operation/run_generator.c operation/run_stepper.c operation/survey.c)
+
+terrain_layer(solvers USES trn_base SOURCES solvers/spill.c)
+
+terrain_layer(hydrology USES trn_operation trn_solvers
+    SOURCES hydrology/breach.c hydrology/drain.c hydrology/fill.c hydrology/levels.c hydrology/spread.c
+            hydrology/surface.c
+    KERNELS hydrology/levels_kernel.c)
 
 terrain_layer(generate USES trn_operation
     SOURCES generate/fbm.c generate/fractal.c

@@ -10,6 +10,8 @@
 #define OPERATIONS(X)    \
     X(trn_generate_fbm)  \
     X(trn_erode_droplet) \
+    X(trn_drain_fill)    \
+    X(trn_drain_breach)  \
     X(trn_info)
 
 #define DECLARE(operation) extern const trn_operation operation;

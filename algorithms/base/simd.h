@@ -118,6 +118,29 @@ INLINE bool any(ints mask) {
 #endif
 }
 
+/* One bit for each lane of a mask. */
+INLINE unsigned lane_bits(ints mask) {
+#if LANES == 16
+    return _mm512_movepi32_mask((__m512i)mask);
+#elif defined(X86)
+    return (unsigned)X86(movemask_ps)((floats)mask);
+#else
+    return (mask[0] & 1) | (mask[1] & 2) | (mask[2] & 4) | (mask[3] & 8);
+#endif
+}
+
+/* The lanes of a mask, moved to the front. The rest hold anything. */
+INLINE ints compressed(ints value, ints mask) {
+#if LANES == 16
+    return (ints)_mm512_mask_compress_epi32((__m512i)value, (__mmask16)lane_bits(mask), (__m512i)value);
+#else
+    ints front = value;
+    for (unsigned bits = lane_bits(mask), count = 0; bits; bits &= bits - 1)
+        front[count++] = value[__builtin_ctz(bits)];
+    return front;
+#endif
+}
+
 /* `lanes` moved up by one, with the last of `before` coming in. */
 INLINE uints shifted_in(uints before, uints lanes) {
     return __builtin_shufflevector(before, lanes, SEQUENCE(LANES - 1, 1));

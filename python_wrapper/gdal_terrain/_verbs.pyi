@@ -13,7 +13,7 @@ from ._call import Results
 from ._types import Crs, Labelled, PathName, Raster, Transform
 
 _Same = TypeVar("_Same", bound=Labelled | MaskedArray[Any, Any])
-__all__ = ["generate", "erode", "info"]
+__all__ = ["generate", "erode", "drain", "info"]
 
 class _GenerateOptions(TypedDict, total=False):
     method: Literal["fbm"] | None
@@ -249,6 +249,104 @@ def erode(input: Raster, output: PathName, **options: Unpack[_ErodeResults]) -> 
 
     Droplets run downhill, cut where they speed up, and drop their load where they slow. The default scales with
     the ground, from LiDAR to SRTM. Lakes, sea and nodata stay as they are."""
+
+class _DrainOptions(TypedDict, total=False):
+    method: Literal["fill", "breach"] | None
+    """fill: Fill depressions to the level at which they spill. breach: Cut channels out of depressions, with the
+    least digging."""
+    min_slope: float | None
+    """Above 0, every cell gets a way down at least this steep, for programs that cannot cross flats. [degrees; 0 to
+    45; default 0.0]"""
+    band: int | Literal["auto"] | None
+    """The band that holds heights, if there are several. [1 to 65536; default 'auto']"""
+    nodata: str | float | None
+    """A stored value that also means nodata, or 'none' if every value is ground."""
+    z_unit: Literal["auto", "m", "ft", "us-ft", "km", "dm", "cm", "mm"] | None
+    """The unit of the heights, if the file omits it or is wrong. [default 'auto']"""
+    crs: Crs | None
+    """The coordinate system, if the file omits it or is wrong."""
+    res: float | tuple[float, float] | str | None
+    """The cell size on the ground, if the file omits it or is wrong. [m; 1e-06 to 100000000; default 'auto']"""
+    of: str | float | None
+    """GDAL format, such as COG. By default it follows the extension."""
+    co: str | Sequence[str] | Mapping[str, object] | None
+    """A creation option, NAME=VALUE. May be repeated."""
+    ot: Literal["Float32", "Float64", "Int16", "UInt16", "Int32", "UInt32", "Byte"] | None
+    """Data type of the heights. Integers are rounded. [default 'Float32']"""
+    overwrite: bool | None
+    """Replace files that exist. [default False]"""
+    threads: int | Literal["auto"] | None
+    """Auto is GDAL_NUM_THREADS, or else every core. [1 to 1024; default 'auto']"""
+    max_memory: int | str | None
+    """Memory to work in, such as 512M. Auto is half of the machine's. The result does not depend on it. [1048576 to
+    1.125899907e+15; default 'auto']"""
+    max_length: float | Literal["auto"] | None
+    """(breach) Longest cut. A depression that needs more is filled. Auto is 100 cells. [m; 0 to 1e+10; default
+    'auto']"""
+    max_depth: float | None
+    """(breach) Deepest cut. A depression that needs more is filled. [m; 0 to 1e+10; default 100000.0]"""
+    transform: Transform | None
+    """Where a NumPy input lies in its crs: an Affine, or GDAL's six numbers. Without one, give res."""
+    progress: Callable[[float], object] | None
+    """Called with the share done, from 0 to 1. It cancels the run by returning False or by raising."""
+
+class _DrainFiles(_DrainOptions, total=False):
+    fill_map: PathName | None
+    """How far each cell was raised. A path, or True to have it returned."""
+    cut_map: PathName | None
+    """How far each cell was lowered. A path, or True to have it returned."""
+    report: Literal[False] | None
+    """Return Results, with the run's figures and assumptions in `report`."""
+
+class _DrainResults(_DrainOptions, total=False):
+    fill_map: PathName | Literal[True] | None
+    """How far each cell was raised. A path, or True to have it returned."""
+    cut_map: PathName | Literal[True] | None
+    """How far each cell was lowered. A path, or True to have it returned."""
+    report: bool | None
+    """Return Results, with the run's figures and assumptions in `report`."""
+
+@overload
+def drain(input: Raster, output: PathName, **options: Unpack[_DrainFiles]) -> Path:
+    """Fill depressions to the level at which they spill.
+
+    Raises each depression just enough that water can leave it for the edge of the grid or for nodata. Every other
+    cell keeps its bits. Works on any size within the memory budget."""
+
+@overload
+def drain(input: _Same, output: None = None, **options: Unpack[_DrainFiles]) -> _Same:
+    """Fill depressions to the level at which they spill.
+
+    Raises each depression just enough that water can leave it for the edge of the grid or for nodata. Every other
+    cell keeps its bits. Works on any size within the memory budget."""
+
+@overload
+def drain(input: Raster, output: None = None, **options: Unpack[_DrainFiles]) -> NDArray[Any]:
+    """Fill depressions to the level at which they spill.
+
+    Raises each depression just enough that water can leave it for the edge of the grid or for nodata. Every other
+    cell keeps its bits. Works on any size within the memory budget."""
+
+@overload
+def drain(input: _Same, output: None = None, **options: Unpack[_DrainResults]) -> Results[_Same]:
+    """Fill depressions to the level at which they spill.
+
+    Raises each depression just enough that water can leave it for the edge of the grid or for nodata. Every other
+    cell keeps its bits. Works on any size within the memory budget."""
+
+@overload
+def drain(input: Raster, output: None = None, **options: Unpack[_DrainResults]) -> Results[NDArray[Any]]:
+    """Fill depressions to the level at which they spill.
+
+    Raises each depression just enough that water can leave it for the edge of the grid or for nodata. Every other
+    cell keeps its bits. Works on any size within the memory budget."""
+
+@overload
+def drain(input: Raster, output: PathName, **options: Unpack[_DrainResults]) -> Results[Any]:
+    """Fill depressions to the level at which they spill.
+
+    Raises each depression just enough that water can leave it for the edge of the grid or for nodata. Every other
+    cell keeps its bits. Works on any size within the memory budget."""
 
 class _InfoOptions(TypedDict, total=False):
     band: int | Literal["auto"] | None

@@ -17,6 +17,9 @@ static const struct {
     {"generate", "method=fbm,noise=simplex,warp=100", ROTATED, 0x8D80007BC996B506U},
     {"erode", "method=droplet", PLANE, 0x77AB82E1D8E8EBCBU},
     {"erode", "method=droplet,seed=3,steering=d8,brush=45", GEOGRAPHIC, 0xCCFD990C5AC2B581U},
+    {"drain", "method=fill", PLANE, 0x0AED4DB42E03C323U},
+    {"drain", "method=fill,min-slope=0.1", GEOGRAPHIC, 0xFF28EF6B1656A6F6U},
+    {"drain", "method=breach", MERCATOR, 0xD5B1A48B6AD0EA5CU},
 };
 
 static trn_grid grid_of(int kind) {
