@@ -1,6 +1,6 @@
 """NumPy arrays in and out."""
 
-from math import isnan
+from math import isnan, prod
 from typing import Any
 
 import numpy as np
@@ -8,6 +8,11 @@ from numpy.typing import NDArray
 
 from ._errors import InputError
 from ._layers import Form, Layer
+
+
+def as_array(value: Any) -> Any:
+    """A NumPy or Dask array, from a tensor, an HDF5 dataset or the like."""
+    return value if hasattr(value, "__dask_graph__") else np.asanyarray(value)
 
 
 def lendable_type(name: str, dtype: np.dtype[Any]) -> np.dtype[Any]:
@@ -33,7 +38,7 @@ def one_band(name: str, cells: Any, band: int | None) -> Any:
     """The rows and columns of an array whose other axes come first, as rasterio reads them."""
     if cells.ndim < 2 or cells.size == 0:
         raise InputError(f"{name} must have rows and columns, but its shape is {cells.shape}")
-    count = int(np.prod(cells.shape[:-2]))
+    count = prod(cells.shape[:-2])
     if band is None and count > 1:
         raise InputError(f"{name} has {count} bands (shape {cells.shape}); say which holds heights with band=...")
     if band is not None and band not in range(1, count + 1):
@@ -51,12 +56,12 @@ def layer_of(name: str, cells: Any, band: int | None) -> Layer:
 
 def leading_axes(source: Any) -> tuple[int, ...]:
     """The axes of length one that a result keeps."""
-    axes: tuple[int, ...] = source.shape[:-2]
+    axes: tuple[int, ...] = np.shape(source)[:-2]
     return axes if all(length == 1 for length in axes) else ()
 
 
 def like_array(cells: Any, form: Form, source: Any) -> Any:
-    cells = cells.reshape(leading_axes(source) + cells.shape) if source.ndim > 2 else cells
+    cells = cells.reshape(leading_axes(source) + cells.shape) if leading_axes(source) else cells
     if not isinstance(source, np.ma.MaskedArray):
         return cells
     return np.ma.MaskedArray(cells, np.isnan(cells) if isnan(form.nodata) else cells == form.nodata)
@@ -64,6 +69,6 @@ def like_array(cells: Any, form: Form, source: Any) -> Any:
 
 def with_nan(cells: NDArray[Any], form: Form) -> NDArray[Any]:
     """For the result of a file, whose nodata value a bare array cannot carry."""
-    if cells.dtype.kind == "f" and not isnan(form.nodata):
+    if not isnan(form.nodata) and cells.dtype.kind == "f":
         cells[cells == form.nodata] = np.nan
     return cells

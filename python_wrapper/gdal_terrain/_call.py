@@ -54,6 +54,10 @@ class Request:
         self.files: dict[str, Any] = {}
         self.source: Any = None  # the array of the first layer
 
+    def is_led_by_array(self, verb: Verb) -> bool:
+        """Whether the first layer gives the grid, and so the kind of the results."""
+        return bool(self.layers) and (not verb.inputs or self.layers[0].name.startswith(f"<{verb.inputs[0].keyword}"))
+
     def add_input(self, option: Option, value: Any, band: int | None) -> None:
         several = isinstance(value, list | tuple)
         for index, item in enumerate(value if several else [value]):
@@ -86,15 +90,15 @@ def _layer_of(name: str, value: Any, band: int | None, first: Any) -> Layer:
         from . import _labelled
 
         return _labelled.layer_of(name, value, band)
-    if not hasattr(value, "__array__") or not hasattr(value, "dtype"):
+    if not hasattr(value, "__array__"):
         raise TypeError(f"{name[1:-1]} must be a path, a NumPy array or a DataArray, not {type(value).__name__}")
     from . import _arrays
 
     if _is_labelled(first):
         from . import _labelled
 
-        value = _labelled.turned_like(first, value)
-    return _arrays.layer_of(name, value, band)
+        return _arrays.layer_of(name, _labelled.turned_like(first, _arrays.as_array(value)), band)
+    return _arrays.layer_of(name, _arrays.as_array(value), band)
 
 
 def _place_bare_arrays(request: Request, transform: Any, options: dict[str, Any]) -> None:
@@ -156,21 +160,19 @@ def _read_report(verb: Verb, text: str) -> dict[str, Any]:
     report: dict[str, Any] = json.loads(text)
     for message in report.get("warnings", ()):
         warnings.warn(_reworded(verb, message), TerrainWarning, stacklevel=_CALLER)
-    if "assumptions" in report:
-        report["assumptions"] = [_reworded(verb, sentence) for sentence in report["assumptions"]]
     return report
 
 
 def _like_source(verb: Verb, request: Request, cells: Any, form: Form) -> Any:
     from . import _arrays
 
-    if verb.inputs and not (request.layers and request.layers[0].name.startswith(f"<{verb.inputs[0].keyword}")):
+    if not request.is_led_by_array(verb):
         return _arrays.with_nan(cells, form)
     if _is_labelled(request.source):
         from . import _labelled
 
-        return _labelled.like_array(cells, form, request.source, request.layers[0])
-    return cells if request.source is None else _arrays.like_array(cells, form, request.source)
+        return _labelled.like_array(cells, form, request.source, request.layers[0], "crs" in request.words[::2])
+    return _arrays.like_array(cells, form, request.source)
 
 
 def _allocator() -> Callable[[tuple[int, int], str], object]:
@@ -209,11 +211,11 @@ def call(verb: Verb, values: tuple[Any, ...], options: dict[str, Any]) -> Any:
     outputs = request.files
     for keyword, (cells, form) in zip(request.kept, made, strict=True):
         outputs[keyword] = _like_source(verb, request, cells, Form(*form))
-    if not verb.outputs and not request.kept:
-        return report
-    if wants_report or len(verb.outputs) != 1 or request.kept.keys() - {verb.outputs[0].keyword}:
-        return Results(outputs, report)
-    return outputs[verb.outputs[0].keyword]
+    if not wants_report and len(verb.outputs) == 1 and request.kept.keys() <= {verb.outputs[0].keyword}:
+        return outputs[verb.outputs[0].keyword]
+    if "assumptions" in report:
+        report["assumptions"] = [_reworded(verb, sentence) for sentence in report["assumptions"]]
+    return Results(outputs, report) if verb.outputs or request.kept else report
 
 
 def call_for_cells(verb: Verb, options: dict[str, Any]) -> Any:

@@ -83,12 +83,14 @@ def _settle(verb: Verb, request: Request, layers: list[Layer]) -> tuple[list[tup
     return settle(fetch)
 
 
-def _settled_words(verb: Verb, request: Request, recipe: str) -> tuple[str | bytes, ...]:
+def _settled_words(verb: Verb, request: Request, recipe: str, form: Form) -> tuple[str | bytes, ...]:
     pairs: list[tuple[Any, Any]] = _engine.split_recipe(recipe)
     for key, value in zip(request.words[::2], request.words[1::2], strict=True):
         option = verb.options.get(keyword_of(str(key)))
         if option and option.role in ("input", "output", "run"):
             pairs.append((key, value))
+    if verb.inputs and not form.crs:
+        pairs = [*(pair for pair in pairs if pair[0] != "crs"), ("crs", _GUESSES[form.in_degrees])]
     # Dask's workers are already as many as the cores.
     if all(key != "threads" for key, _ in pairs):
         pairs.append(("threads", "1"))
@@ -168,7 +170,7 @@ def _output(graph: HighLevelGraph, name: str, index: int, chunks: Any, dtype: st
 def map_chunks(verb: Verb, request: Request) -> tuple[list[tuple[Any, Any]], str | None] | None:
     """Each output as a Dask array, with the report so far. None if the run cannot be split."""
     first = request.layers[0]
-    if request.files or not request.kept or not is_lazy(first):
+    if request.files or not request.kept or not request.is_led_by_array(verb) or not is_lazy(first):
         return None
     layers = [_without_masks(layer) if is_lazy(layer) else layer for layer in request.layers]
     made, report, halo = _settle(verb, request, layers)
@@ -186,9 +188,7 @@ def map_chunks(verb: Verb, request: Request) -> tuple[list[tuple[Any, Any]], str
             layers[index] = layer._replace(cells=None)
         else:
             layers[index] = load([layer])[0]
-    words = _settled_words(verb, request, json.loads(report or "{}")["recipe"])
-    if not forms[0].crs and verb.inputs:
-        layers[0] = layers[0]._replace(crs=_GUESSES[forms[0].in_degrees])
+    words = _settled_words(verb, request, json.loads(report or "{}")["recipe"], forms[0])
 
     name = f"{verb.name}-{tokenize(words, [tuple(layer) for layer in request.layers])}"
     graph = _graph(name, _Chunk(verb.name, words, tuple(request.kept.values()), layers), sources, chunks, halo)

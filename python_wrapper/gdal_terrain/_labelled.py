@@ -103,7 +103,7 @@ def on_new_grid(cells: Any, form: Form) -> xr.DataArray:
     return result
 
 
-def like_array(cells: Any, form: Form, source: xr.DataArray, layer: Layer) -> xr.DataArray:
+def like_array(cells: Any, form: Form, source: xr.DataArray, layer: Layer, new_crs: bool) -> xr.DataArray:
     """The result keeps the source's dimensions and coordinates, if it is on the same grid."""
     if (form.shape, form.transform) != (layer.shape, layer.transform):
         return on_new_grid(cells, form)
@@ -118,7 +118,8 @@ def like_array(cells: Any, form: Form, source: xr.DataArray, layer: Layer) -> xr
     result.encoding = {key: value for key, value in source.encoding.items() if key == "grid_mapping"}
     if isnan(form.nodata):
         result.encoding["_FillValue"] = nan
-    if form.crs and not layer.crs:
+    if new_crs:
+        result.attrs.pop("grid_mapping", None)
         result = result.assign_coords(spatial_ref=_spatial_ref(form))
         result.encoding["grid_mapping"] = "spatial_ref"
     return result

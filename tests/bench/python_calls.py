@@ -55,7 +55,7 @@ def run() -> None:
     with tempfile.TemporaryDirectory() as folder:
         dem, eroded = f"{folder}/dem.tif", f"{folder}/eroded.tif"
         against_command("generate", [dem], 15, method="fbm", size=SIDE)
-        against_command("erode", [dem, eroded], 2, method="droplet")
+        against_command("erode", [dem, eroded], 3, method="droplet")
     generate, erode = gdal_terrain.generate, gdal_terrain.erode
     for keys in ({}, {"noise": "simplex", "warp": 800}):
         recipe = ",".join(f"{key}={value}" for key, value in {"method": "fbm", **keys}.items())

@@ -3,6 +3,7 @@
 import os
 import shutil
 import sys
+import sysconfig
 from pathlib import Path
 
 import pytest
@@ -124,7 +125,7 @@ def test_deb(user):
     user.run("dpkg-deb", "--extract", package, "root")
     root = user.folder / "root"
     # Directly in GDAL's own folder, it needs no setting and hides no other plugin.
-    plugins = root / run("pkg-config", "--variable=libdir", "gdal").stdout.strip().lstrip("/") / "gdalplugins"
+    plugins = root / "usr/lib" / sysconfig.get_config_var("MULTIARCH") / "gdalplugins"
     assert [one.name for one in plugins.iterdir()] == ["gdal_TERRAIN.so"]
     user.check(
         root / "usr/bin/gdal_terrain", plugins, sys.executable, PYTHONPATH=root / "usr/lib/python3/dist-packages"

@@ -148,6 +148,14 @@ def test_what_is_not_a_dem_is_refused(cells, error, cause):
         gdal_terrain.erode(cells, res=10)
 
 
+def test_whatever_numpy_can_convert_is_an_array():
+    class Tensor:
+        def __array__(self, dtype=None, copy=None):
+            return hills(30, 20)
+
+    assert same_bits(gdal_terrain.erode(Tensor(), res=10), gdal_terrain.erode(hills(30, 20), res=10))
+
+
 def test_a_mask_of_another_shape_is_refused():
     with pytest.raises(gdal_terrain.InputError, match=r"<mask>.*not the size of the DEM"):
         gdal_terrain.erode(hills(60, 40), res=10, mask=np.ones((60, 40), bool))

@@ -58,7 +58,7 @@ def test_any_chunks_with_holes_and_a_mask(chunks):
 def test_any_grid(tmp_path, how):
     path = write(tmp_path / "in.tif", hills(400, 300).astype(np.int16), **how)
     terrain("erode", "--strength", 0.2, "--lifetime", 6, path, tmp_path / "out.tif")
-    result = gdal_terrain.erode(rioxarray.open_rasterio(path, chunks=(1, 97, 131)), **LIGHT)
+    result = gdal_terrain.erode(rioxarray.open_rasterio(path, chunks={"y": 97, "x": 131}), **LIGHT)
     assert result.chunks[1][0] == 97
     assert same_bits(result.where(result != how.get("nodata")).to_numpy()[0], read(tmp_path / "out.tif"))
 
@@ -88,6 +88,13 @@ def test_generate_like_a_lazy_array_is_lazy():
         made = gdal_terrain.generate(method="fbm", like=grid)
         assert made.chunks == grid.chunks and np.allclose(made, grid, atol=0.01)
         assert same_bits(made.to_numpy(), gdal_terrain.generate(method="fbm", like=grid.compute()).to_numpy())
+
+
+def test_a_lazy_mask_beside_a_file_is_loaded(tmp_path):
+    cells = hills()
+    path = write(tmp_path / "in.tif", cells)
+    result = gdal_terrain.erode(path, mask=da.from_array(cells > 150, 64))
+    assert isinstance(result, np.ndarray) and same_bits(result, gdal_terrain.erode(path, mask=cells > 150))
 
 
 def test_a_report_or_a_file_loads_the_array(tmp_path):

@@ -67,6 +67,10 @@ def test_a_thinned_part_has_its_own_cell_size_and_place(dem, tmp_path):
     assert written.GetGeoTransform() == (500050, 30, 0, 4999905, 0, -20)
 
 
+def test_a_crs_that_is_given_replaces_the_arrays(dem):
+    assert gdal_terrain.erode(rioxarray.open_rasterio(dem), crs=32633).rio.crs.to_epsg() == 32633
+
+
 def test_uneven_coordinates_are_refused(dem):
     with pytest.raises(gdal_terrain.InputError, match="not on an even grid along 'x'"):
         gdal_terrain.erode(rioxarray.open_rasterio(dem).isel(x=[0, 1, 2, 5]))
