@@ -7,6 +7,7 @@ dependencies:
   - gdal
   - geotiff
   - json-c
+  - sqlite >=3.40 # PROJ allows an older one, which overwrites the library that GDAL needs
   - c-compiler
   - cxx-compiler
   - cmake
