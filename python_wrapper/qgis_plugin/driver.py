@@ -27,7 +27,7 @@ class _SymbolInfo(ctypes.Structure):
 def _find(engine: Engine) -> Path:
     """The driver that was built or installed with the command."""
     prefix = engine.command.resolve().parent.parent
-    for libraries in ("", "lib*/", "lib/*/", "lib*/python3*/*-packages/gdal_terrain/"):
+    for libraries in ("", "lib*/", "lib/*/"):
         for series in (f"{engine.gdal_series}/", ""):
             for path in prefix.glob(f"{libraries}gdalplugins/{series}{FILE_NAME}"):
                 return path

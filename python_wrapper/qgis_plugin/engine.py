@@ -14,6 +14,7 @@ import tempfile
 import threading
 import time
 from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 from typing import IO, Any
@@ -99,10 +100,12 @@ class Engine:
             return answer.stdout
 
         try:
-            built_for = re.match(rf"{COMMAND} .*GDAL ([0-9.]+)", ask("--version"))
+            with ThreadPoolExecutor() as pool:  # QGIS's start waits for both
+                version, usage = pool.map(ask, ("--version", "--json-usage"))
+            built_for = re.match(rf"{COMMAND} .*GDAL ([0-9.]+)", version)
             if not built_for:
                 raise ValueError(f"it is not {COMMAND}")
-            table = json.loads(ask("--json-usage"))
+            table = json.loads(usage)
             operations = tuple(Operation.parse(entry) for entry in table["operations"])
             return cls(command.absolute(), table["version"], series_of(built_for[1]), operations)
         except (OSError, ValueError, KeyError, TypeError, subprocess.TimeoutExpired) as error:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import warnings
 from pathlib import Path
 
 from osgeo import gdal
@@ -30,6 +31,13 @@ def icon() -> QIcon:
 
 def _style(kind: str) -> Path:
     return FOLDER / "styles" / f"{kind}.qml"
+
+
+def _load_style(layer: QgsRasterLayer, kind: str) -> None:
+    layer.loadNamedStyle(str(_style(kind)))
+    if layer.dataProvider().sourceHasNoDataValue(1):
+        # Zoomed out past this factor, QGIS averages nodata with the ground, and voids get black rims.
+        layer.dataProvider().setMaxOversampling(100)
 
 
 def _stretched(stops: Stops, low: float, high: float) -> Stops:
@@ -62,7 +70,9 @@ def _recolour(layer: QgsRasterLayer, stops: Stops) -> None:
 
 def _value_range(layer: QgsRasterLayer, kind: str) -> tuple[float, float]:
     # The range and the mean come with the deviation. Asking for all statistics would bypass GDAL's quick estimate.
-    found = layer.dataProvider().bandStatistics(1, QgsRasterBandStats.Stats.StdDev, QgsRectangle(), SAMPLED_CELLS)
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore", DeprecationWarning)  # QGIS 3.44 takes its own enum for a deprecated int
+        found = layer.dataProvider().bandStatistics(1, QgsRasterBandStats.Stats.StdDev, QgsRectangle(), SAMPLED_CELLS)
     low, high = found.minimumValue, found.maximumValue
     if kind != "heights":  # a few channels would otherwise take the whole ramp
         high = min(high, found.mean + 3 * found.stdDev)
@@ -73,7 +83,7 @@ def _value_range(layer: QgsRasterLayer, kind: str) -> tuple[float, float]:
 
 def colour(layer: QgsRasterLayer, kind: str) -> tuple[float, float]:
     """Gives a layer the style of its type, and returns the values that it is stretched over."""
-    layer.loadNamedStyle(str(_style(kind)))
+    _load_style(layer, kind)
     stops = [(item.value, item.color) for item in layer.renderer().shader().rasterShaderFunction().colorRampItemList()]
     low, high = _value_range(layer, kind)
     _recolour(layer, (_fit_heights if kind == "heights" else _stretched)(stops, low, high))
@@ -101,7 +111,7 @@ def hillshade_of(layer: QgsRasterLayer) -> QgsRasterLayer:
     """A second layer on the same source, to draw over the colours. QGIS has no renderer that does both."""
     shade = QgsRasterLayer(layer.source(), f"{layer.name()} (hillshade)", "gdal", QgsRasterLayer.LayerOptions(False))
     shade.setCrs(layer.crs())
-    shade.loadNamedStyle(str(_style("hillshade")))
+    _load_style(shade, "hillshade")
     shade.renderer().setZFactor(_height_in_map_units(layer))
     return shade
 

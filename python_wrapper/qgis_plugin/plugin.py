@@ -60,6 +60,8 @@ class TerrainPlugin:
         self._close_dialog()
         for action in self.actions:
             self.iface.removePluginRasterMenu(MENU, action)
+            self.iface.removeAddLayerAction(action)
+            self.iface.rasterToolBar().removeAction(action)
             action.deleteLater()
         self.actions = []
         if self.provider:

@@ -52,7 +52,8 @@ def test_every_algorithm_gives_what_the_command_gives(installed, operation, dem,
 
 
 def test_a_verb_alone_runs_its_default_method(installed, dem, tmp_path):
-    process(installed, "terrain:erode", {"input": "dem.tif", "output": "out.tif"}, cwd=tmp_path)
+    result = process(installed, "terrain:erode", {"input": "dem.tif", "output": "out.tif"}, cwd=tmp_path)
+    assert not json.loads(result.stdout)["algorithm_details"]["deprecated"]
     terrain("erode", dem, tmp_path / "own.tif")
     assert same_bits(read(tmp_path / "out.tif"), read(tmp_path / "own.tif"))
     assert not same_bits(read(tmp_path / "out.tif"), read(dem))
@@ -76,7 +77,7 @@ def test_gdals_own_tools_find_the_driver(installed, tmp_path):
 
 
 def test_with_no_engine_it_loads_and_says_how_to_get_one(installed):
-    folders = [folder for folder in os.get_exec_path() if not Path(folder, "gdal_terrain").exists()]
+    folders = [folder for folder in os.get_exec_path() if not shutil.which("gdal_terrain", path=folder)]
     if shutil.which("gdal_terrain", path=f"{sys.prefix}/bin:/usr/local/bin"):
         pytest.skip("an engine is installed on this machine")
     environment = installed.environment | {"PATH": os.pathsep.join(folders)}
@@ -130,3 +131,5 @@ def test_the_zip_is_pure_python_with_its_licence_and_the_engines_version(install
     metadata = configparser.ConfigParser()
     metadata.read(folder / "metadata.txt")
     assert metadata["general"]["version"] == TABLE["version"]
+    recipe = Path(__file__).parents[2] / "metadata/packaging/conda/recipe.yaml"
+    assert f"version: {TABLE['version']}\n" in recipe.read_text()

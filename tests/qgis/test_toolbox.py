@@ -1,5 +1,6 @@
 """The provider inside QGIS: its forms, batch mode and models, layers as inputs, styled results, and faults."""
 
+import gc
 import json
 import math
 
@@ -83,6 +84,12 @@ def test_settings_of_every_type_reach_the_engine(processing, dem, output):
     options = ("--seed", 2**64 - 1, "--strength=0.3", "--steering=d8", "--lifetime=9")
     assert same_bits(read(output), eroded_by_command(dem, *options))
     assert gdal.Open(output).GetMetadataItem("COMPRESSION", "IMAGE_STRUCTURE") == "LZW"
+
+
+def test_a_file_given_by_name_gets_no_sidecar(processing, dem, output, tmp_path):
+    erode(processing, str(dem), output)
+    gc.collect()
+    assert sorted(path.name for path in tmp_path.iterdir()) == ["dem.tif", "out.tif"]
 
 
 def test_odd_file_names_stay_names(processing, dem, tmp_path):
@@ -241,13 +248,15 @@ def test_a_report_is_a_page_in_which_text_stays_text(processing, dem, tmp_path):
     assert json.loads(results["REPORT"])["highest_m"] == read(dem).max()
     page = (tmp_path / "info.html").read_text()
     assert f"{read(dem).max():.7g}" in page and "&lt;script&gt;" in page and "<script>" not in page
+    with pytest.raises(QgsProcessingException, match="exists; set “Overwrite”"):
+        processing.run("terrain:info", {"INPUT": str(dem), "REPORT_FILE": str(tmp_path / "info.html")})
 
 
-def drawn(layers):
+def drawn(layers, shrink=1):
     settings = QgsMapSettings()
     settings.setLayers(layers)
     settings.setExtent(layers[0].extent())
-    settings.setOutputSize(QSize(layers[0].width(), layers[0].height()))
+    settings.setOutputSize(QSize(layers[0].width() // shrink, layers[0].height() // shrink))
     job = QgsMapRendererSequentialJob(settings)
     job.start()
     job.waitForFinished()
@@ -265,16 +274,22 @@ def loaded(processing, project, dem, **more):
 
 def test_results_load_with_sea_land_and_hillshade(processing, project, tmp_path):
     heights = hills(96, 80) - hills(96, 80).mean()
-    layers = loaded(processing, project, write(tmp_path / "coast.tif", heights), FLOW_MAP=str(tmp_path / "flow.tif"))
-    (place,) = [index for index, layer in enumerate(layers) if layer.renderer().type() == "hillshade"]
-    shade, colours = layers[place : place + 2]
-    assert len(layers) == 3 and shade.source() == colours.source()
-    assert [layer.renderer().type() for layer in layers].count("singlebandpseudocolor") == 2
+    maps = {"FLOW_MAP": str(tmp_path / "a.tif"), "EROSION_MAP": str(tmp_path / "z.tif")}
+    shade, *overlays, colours = loaded(processing, project, write(tmp_path / "coast.tif", heights), **maps)
+    assert {layer.source() for layer in overlays} == set(maps.values()) and shade.source() == colours.source()
+    assert {layer.renderer().type() for layer in overlays} == {"singlebandpseudocolor"}
     picture, result = drawn([colours]), read(colours.source())
     assert ((picture[..., 2] > picture[..., 1]) == (result <= 0))[abs(result) > 1].all()
     south, east = np.gradient(result)
     light = drawn([shade, colours]).sum(-1) / picture.sum(-1)
     assert np.corrcoef(light[2:-2, 2:-2].ravel(), (south + east)[2:-2, 2:-2].ravel())[0, 1] > 0.8
+
+
+def test_voids_get_no_dark_rims_when_zoomed_out(processing, project, tmp_path):
+    gentle = hills(240, 240) / 20 + 100
+    gentle[101:140, 83:151] = -32768
+    layers = loaded(processing, project, write(tmp_path / "void.tif", gentle, nodata=-32768))
+    assert drawn(layers, shrink=6).max(-1).min() > 120
 
 
 @pytest.mark.parametrize(

@@ -117,7 +117,7 @@ class Preview(QWidget):
             return
         place = self.rect()
         place.setSize(self.image.size().scaled(self.size(), Qt.AspectRatioMode.KeepAspectRatio))
-        place.moveCenter(self.rect().center())
+        place.moveLeft((self.width() - place.width()) // 2)
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
             painter.setOpacity(1 if self.valid else 0.25)

@@ -9,7 +9,7 @@ from typing import Any
 from osgeo import gdal
 from qgis.core import QgsProject, QgsRasterLayer
 from qgis.gui import QgsCollapsibleGroupBoxBasic, QgsScrollArea
-from qgis.PyQt.QtCore import QSignalBlocker, Qt
+from qgis.PyQt.QtCore import QSignalBlocker, QSize, Qt
 from qgis.PyQt.QtWidgets import (
     QCheckBox,
     QComboBox,
@@ -118,7 +118,7 @@ class TerrainDialog(QDialog):
         whole = QVBoxLayout(self)
         whole.addLayout(both, 1)
         whole.addWidget(buttons)
-        self.resize(scroller.minimumWidth() + SIDE + 30, SIDE + 112)
+        self.resize(QSize(scroller.minimumWidth() + SIDE + 75, SIDE + 145).boundedTo(self.screen().availableSize()))
 
     @property
     def generator(self) -> Operation:

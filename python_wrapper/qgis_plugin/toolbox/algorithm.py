@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from qgis.core import (
+    QgsApplication,
     QgsCoordinateReferenceSystem,
     QgsProcessingAlgorithm,
     QgsProcessingException,
@@ -28,6 +29,7 @@ from ..table import Operation, Row, title_of
 from . import parameters, results, sources
 
 Values = dict[str, Any]
+OVERWRITE_PAGE = Row("overwrite", "run", "flag", "Replace the report if it exists", "Writing", "no")
 
 
 class MethodAlgorithm(QgsProcessingAlgorithm):
@@ -88,6 +90,7 @@ class MethodAlgorithm(QgsProcessingAlgorithm):
             page = QgsProcessingParameterFileDestination("REPORT_FILE", "Report", "HTML files (*.html)", optional=True)
             page.setHelp("The report as a page, which opens from the Results Viewer.")
             self.addParameter(page)
+            self.addParameter(parameters.define(OVERWRITE_PAGE))
         self.addOutput(QgsProcessingOutputString("REPORT", "Report as JSON"))
 
     def choose(self, values: Values, context: Context) -> Operation:
@@ -147,10 +150,10 @@ class MethodAlgorithm(QgsProcessingAlgorithm):
     def _check_outputs(self, operation: Operation, values: Values, context: Context) -> None:
         if self.parameterAsBoolean(values, "OVERWRITE", context):
             return
-        for row in self._given(operation, values):
-            target = values[row.key]
+        for key in (*(row.key for row in operation.with_role("output")), "REPORT_FILE"):
+            target = values.get(key, "")
             target = target.sink.valueAsString(context.expressionContext())[0] if hasattr(target, "sink") else target
-            if row.role == "output" and isinstance(target, str) and Path(target).is_file():
+            if isinstance(target, str) and Path(target).is_file():
                 raise EngineError(f"'{target}' exists; set “Overwrite” to replace it")
 
     def checkParameterValues(self, values: Values, context: Context) -> tuple[bool, str]:
@@ -163,6 +166,10 @@ class MethodAlgorithm(QgsProcessingAlgorithm):
         except EngineError as error:
             return False, str(error)
         return True, ""
+
+    def validateInputCrs(self, values: Values, context: Context) -> bool:
+        """The engine takes inputs in any mix of CRSs, so QGIS need not load them to compare."""
+        return True
 
     def _inputs(self, values: Values, context: Context) -> dict[str, list[str]]:
         inputs: dict[str, list[str]] = {}
@@ -202,8 +209,7 @@ class MethodAlgorithm(QgsProcessingAlgorithm):
             raise QgsProcessingException(str(error)) from None
         feedback.setProgress(100)
         results.log(report, feedback)
-        for row, path in written.items():
-            results.style_when_loaded(path, row.type, context)
+        results.style_when_loaded({path: row.type for row, path in written.items()}, context)
         return {"REPORT": json.dumps(report), **outputs}
 
     def _wanted(self, values: Values) -> list[Row]:
@@ -223,8 +229,9 @@ class VerbAlgorithm(MethodAlgorithm):
         return "\n".join(html.escape(f"{each.method}: {each.summary}.", quote=False) for each in self.methods)
 
     def flags(self) -> Any:
-        hidden = QgsProcessingAlgorithm.Flag
-        return super().flags() | hidden.FlagHideFromToolbox | hidden.FlagHideFromModeler
+        if QgsApplication.platform() != "desktop":
+            return super().flags()  # qgis_process calls a hidden algorithm deprecated, and does not list it
+        return super().flags() | QgsProcessingAlgorithm.Flag.FlagHideFromToolbox
 
     def rows(self) -> list[Row]:
         names = tuple(str(each.method) for each in self.methods)

@@ -48,22 +48,38 @@ def write_page(report: dict[str, Any], title: str, path: str) -> None:
         raise EngineError(f"cannot write '{path}': {error.strerror}") from error
 
 
+def _raise_overlays(loaded: dict[str, str], project: QgsProject) -> None:
+    """Moves a run's maps above its DEM, which would hide them. `loaded` gives the type of each layer by its id."""
+    root = project.layerTreeRoot()
+    dem = next((root.findLayer(name) for name, kind in loaded.items() if kind == "heights"), None)
+    for node in (root.findLayer(name) for name, kind in loaded.items() if kind != "heights"):
+        if dem and node and node.parent() == dem.parent():
+            group = dem.parent()
+            group.insertChildNode(group.children().index(dem), node.clone())  # under the hillshade
+            group.removeChildNode(node)
+
+
 class Styler(QgsProcessingLayerPostProcessorInterface):
     # QGIS keeps only the C++ half of a post-processor alive.
     waiting: ClassVar[set[Styler]] = set()
 
-    def __init__(self, kind: str, project: QgsProject | None) -> None:
+    def __init__(self, kind: str, project: QgsProject | None, loaded: dict[str, str]) -> None:
         super().__init__()
-        self.kind, self.project = kind, project
+        self.kind, self.project, self.loaded = kind, project, loaded
         self.waiting.add(self)
 
     def postProcessLayer(self, layer: Any, context: QgsProcessingContext, feedback: Any) -> None:
         self.waiting.discard(self)
+        project = self.project or context.project()
         if isinstance(layer, QgsRasterLayer):
-            dress(layer, self.kind, self.project or context.project())
+            dress(layer, self.kind, project)
+        self.loaded[layer.id()] = self.kind
+        _raise_overlays(self.loaded, project)
 
 
-def style_when_loaded(path: str, kind: str, context: QgsProcessingContext) -> None:
-    if context.willLoadLayerOnCompletion(path):
-        details = context.layerToLoadOnCompletionDetails(path)
-        details.setPostProcessor(Styler(kind, details.project))
+def style_when_loaded(kind_of_path: dict[str, str], context: QgsProcessingContext) -> None:
+    loaded: dict[str, str] = {}
+    for path, kind in kind_of_path.items():
+        if context.willLoadLayerOnCompletion(path):
+            details = context.layerToLoadOnCompletionDetails(path)
+            details.setPostProcessor(Styler(kind, details.project, loaded))

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from typing import Any
 
 from qgis.core import (
@@ -23,14 +24,18 @@ from ..table import Row, number_text
 Source = Any  # a layer, or a name that is no layer yet
 
 
-def is_connection_string(value: Any) -> bool:
-    return isinstance(value, str) and value.lstrip().upper().startswith("TERRAIN:")
+def _is_plain_name(value: Any, context: QgsProcessingContext) -> bool:
+    """A file or string that is no layer. Loading it as one would scan it, and leave an .aux.xml file beside it."""
+    if not isinstance(value, str) or QgsProcessingUtils.mapLayerFromString(value, context, False):
+        return False
+    return value.lstrip().upper().startswith("TERRAIN:") or os.path.isfile(value)  # noqa: PTH113 (it may be long)
 
 
 def resolve(algorithm: QgsProcessingAlgorithm, row: Row, values: Any, context: QgsProcessingContext) -> list[Source]:
     value = values[row.key]
-    if is_connection_string(value):
-        return [value]
+    names = value if isinstance(value, list) else [value]
+    if all(_is_plain_name(name, context) for name in names):
+        return list(names)
     if row.type == "list":
         layers = algorithm.parameterAsLayerList(values, row.key, context)
     else:
