@@ -114,6 +114,7 @@ def photograph_erosion(iface: Any) -> None:
     wait(QgsApplication.taskManager().countActiveTasks)
     form.close()
     for node in QgsProject.instance().layerTreeRoot().findLayers():
+        node.setExpanded(False)  # the view follows only changes
         node.setExpanded(node.layer() is not dem)
     fill_canvas(iface, dem)
     save(iface.mainWindow(), "qgis-result.jpg")
@@ -138,7 +139,7 @@ def photograph() -> None:
         photograph_dialog(qgis.utils.plugins[PLUGIN])
         wait()
         fill_canvas(iface, next(iter(QgsProject.instance().mapLayers().values())))
-        save(iface.mainWindow(), "qgis-toolbox.jpg")
+        save(iface.mainWindow(), "qgis-layer.jpg")
         photograph_erosion(iface)
     except Exception:
         os.write(2, traceback.format_exc().encode())

@@ -5,6 +5,7 @@ import os
 import subprocess
 import sys
 import tempfile
+import time
 from pathlib import Path
 
 from harness import best_times, row
@@ -22,8 +23,10 @@ def calls(folder: Path) -> None:
     import gdal_terrain_qgis
     import processing
 
+    start = time.perf_counter()
     plugin = gdal_terrain_qgis.classFactory(None)
     plugin.initProcessing()
+    print(f"the plugin adds {(time.perf_counter() - start) * 1e3:.0f} ms to QGIS's start")
     dem, output = str(folder / "dem.tif"), str(folder / "out.tif")
     for verb, values in {
         "generate": {"method": "fbm", "size": f"{SIDE}x{SIDE}", "output": dem, "overwrite": True},
@@ -44,11 +47,11 @@ def calls(folder: Path) -> None:
 
 def layers() -> None:
     script, sides = Path(__file__).parents[1] / "qgis/use_layer.py", (SIDE, 1_000_000)
-    words = [sys.executable, script, *(f"TERRAIN:seed=42,size={side}" for side in sides)]
+    words = [sys.executable, script, *(f"TERRAIN:method=fbm,seed=42,size={side}" for side in sides)]
     runs = [json.loads(subprocess.check_output(words)) for _ in range(5)]
     for index, side in enumerate(sides):
         best = {step: min(each[index]["seconds"][step] for each in runs) for step in runs[0][index]["seconds"]}
-        print(f"layer of {side} a side:", ", ".join(f"{step} {time * 1e3:.1f} ms" for step, time in best.items()))
+        print(f"layer of {side} a side:", ", ".join(f"{step} {taken * 1e3:.1f} ms" for step, taken in best.items()))
 
 
 def run() -> None:
