@@ -1,18 +1,17 @@
 """A call of a verb: its arguments go to the engine, and its results come back as the kind of its input."""
 
 import json
-import os
 import sys
 import warnings
 from collections.abc import Callable
-from pathlib import Path
 from typing import Any, Generic, TypeVar
 
 from . import _engine
-from ._errors import RequestError, TerrainError, TerrainWarning, UnknownOptionError, in_python_words
-from ._layers import UNPLACED, Form, Layer
-from ._table import Option, Verb
-from ._words import items_of, word_of
+from ._errors import TerrainError, TerrainWarning, UnknownOptionError, in_python_words
+from ._layers import Form
+from ._request import Request, is_labelled, is_lazy, read_arguments
+from ._table import Verb
+from ._words import word_of
 
 Kind = TypeVar("Kind")
 # From a warning up to the code that called the verb.
@@ -32,117 +31,6 @@ class Results(Generic[Kind]):
 
     def __repr__(self) -> str:
         return f"<Results: {', '.join(vars(self))}>"
-
-
-def _is_labelled(value: object) -> bool:
-    return "xarray" in sys.modules and isinstance(value, sys.modules["xarray"].DataArray)
-
-
-def is_lazy(layer: Layer) -> bool:
-    return hasattr(layer.cells, "__dask_graph__")
-
-
-class Request:
-    """The arguments of a call, sorted by where they go."""
-
-    __slots__ = ("files", "kept", "layers", "source", "words")
-
-    def __init__(self) -> None:
-        self.words: list[str | bytes] = []
-        self.layers: list[Layer] = []
-        self.kept: dict[str, str] = {}  # the name that each output in memory is lent under, by keyword
-        self.files: dict[str, Any] = {}
-        self.source: Any = None  # the array of the first layer
-
-    def is_led_by_array(self, verb: Verb) -> bool:
-        """Whether the first layer gives the grid, and so the kind of the results."""
-        return bool(self.layers) and (not verb.inputs or self.layers[0].name.startswith(f"<{verb.inputs[0].keyword}"))
-
-    def add_input(self, option: Option, value: Any, band: int | None) -> None:
-        several = isinstance(value, list | tuple)
-        for index, item in enumerate(value if several else [value]):
-            if isinstance(item, str | bytes | os.PathLike):
-                self.words += (option.name, word_of(item))
-                continue
-            name = f"<{option.keyword}[{index}]>" if several else f"<{option.keyword}>"
-            self.layers.append(_layer_of(name, item, band, self.source))
-            self.words += (option.name, name)
-            self.source = item if self.source is None else self.source
-
-    def add_output(self, option: Option, value: Any) -> None:
-        if value is True and option.is_raster:
-            name = self.kept[option.keyword] = f"<{option.keyword}>"
-            self.words += (option.name, name)
-        elif isinstance(value, str | bytes | os.PathLike):
-            self.files[option.keyword] = _path_of(os.fsdecode(value))
-            self.words += (option.name, word_of(value))
-        elif value is not False:
-            raise TypeError(f"{option.keyword} must be a path, not {type(value).__name__}")
-
-
-def _path_of(name: str) -> Path | str:
-    """A Path would drop the second slash of /vsizip//folder/file.zip."""
-    return name if name.startswith("/vsi") and "//" in name else Path(name)
-
-
-def _layer_of(name: str, value: Any, band: int | None, first: Any) -> Layer:
-    if _is_labelled(value):
-        from . import _labelled
-
-        return _labelled.layer_of(name, value, band)
-    if not hasattr(value, "__array__"):
-        raise TypeError(f"{name[1:-1]} must be a path, a NumPy array or a DataArray, not {type(value).__name__}")
-    from . import _arrays
-
-    if _is_labelled(first):
-        from . import _labelled
-
-        return _arrays.layer_of(name, _labelled.turned_like(first, _arrays.as_array(value)), band)
-    return _arrays.layer_of(name, _arrays.as_array(value), band)
-
-
-def _place_bare_arrays(request: Request, transform: Any, options: dict[str, Any]) -> None:
-    bare = request.source is not None and not _is_labelled(request.source)
-    if transform is not None:
-        numbers = tuple(map(float, transform.to_gdal() if hasattr(transform, "to_gdal") else transform))
-        if not bare or len(numbers) != len(UNPLACED):
-            raise RequestError("transform places a NumPy array, and is an Affine or GDAL's six numbers")
-        request.layers[0] = request.layers[0]._replace(transform=numbers)
-    elif request.layers[0].transform == UNPLACED and options.get("res") in (None, "auto"):
-        message = "the array has no cell size, so cells are taken as 1 m wide; give res=... or transform=..."
-        warnings.warn(message, TerrainWarning, stacklevel=_CALLER + 1)
-
-
-def _read_arguments(verb: Verb, options: dict[str, Any]) -> Request:
-    request = Request()
-    transform = options.pop("transform", None) if verb.takes_arrays else None
-    for option in verb.inputs:
-        value = options.pop(option.keyword, None)
-        if value is None:
-            raise TypeError(f"{verb.function}() is missing its argument {option.keyword!r}")
-        # An array's band is picked here; a file's, by the engine.
-        band = options.pop("band", None) if option is verb.inputs[0] and hasattr(value, "ndim") else None
-        request.add_input(option, value, None if band == "auto" else band)
-        if option is verb.inputs[0] and request.layers:
-            _place_bare_arrays(request, transform, options)
-        elif option is verb.inputs[0] and transform is not None:
-            raise RequestError("transform places a NumPy array; a file has its own")
-    for option in verb.outputs:
-        value = options.pop(option.keyword, None)
-        request.add_output(option, True if value is None else value)
-    for keyword, value in options.items():
-        known = verb.options.get(keyword)
-        if value is None:
-            continue
-        if known is None or keyword in verb.simple:
-            request.words += (verb.simple.get(keyword, keyword), word_of(value))
-        elif known.role == "output":
-            request.add_output(known, value)
-        elif known.is_plain:
-            request.words += [word for item in items_of(value) for word in (known.name, word_of(item))]
-        else:
-            request.add_input(known, value, None)
-    return request
 
 
 def _reworded(verb: Verb, message: str) -> str:
@@ -168,7 +56,7 @@ def _like_source(verb: Verb, request: Request, cells: Any, form: Form) -> Any:
 
     if not request.is_led_by_array(verb):
         return _arrays.with_nan(cells, form)
-    if _is_labelled(request.source):
+    if is_labelled(request.source):
         from . import _labelled
 
         return _labelled.like_array(cells, form, request.source, request.layers[0], "crs" in request.words[::2])
@@ -202,7 +90,7 @@ def call(verb: Verb, values: tuple[Any, ...], options: dict[str, Any]) -> Any:
                 raise TypeError(f"{verb.function}() got two values for {option.keyword!r}")
             options[option.keyword] = value
     progress, wants_report = options.pop("progress", None), options.pop("report", False)
-    request = _read_arguments(verb, options)
+    request = read_arguments(verb, options)
     try:
         made, text = _run(verb, request, progress)
     except TerrainError as error:

@@ -21,9 +21,9 @@ from numpy.typing import NDArray
 
 from . import _engine
 from ._arrays import lendable
-from ._call import Request, is_lazy
 from ._errors import TerrainError
 from ._layers import Form, Layer, Window
+from ._request import Request, is_lazy
 from ._table import Verb, keyword_of
 
 # The engine guesses the unit of a grid with no CRS from all of its heights, so chunks are told what it chose.
