@@ -12,21 +12,18 @@ from ._table import Verb, keyword_of
 NAMES = {keyword_of(name): name for name in _engine.verbs()}
 
 
+def _parameter(entry: _manual.Keyword, positional: bool, required: bool = False) -> Parameter:
+    return Parameter(
+        entry.name,
+        Parameter.POSITIONAL_OR_KEYWORD if positional else Parameter.KEYWORD_ONLY,
+        default=Parameter.empty if required else entry.default,
+        annotation=entry.annotation + (" | None" if entry.default is None and not required else ""),
+    )
+
+
 def _signature(verb: Verb) -> Signature:
-    parameters = [
-        Parameter(
-            entry.name,
-            Parameter.POSITIONAL_OR_KEYWORD,
-            default=None if option.role == "output" else Parameter.empty,
-            annotation=entry.annotation,
-        )
-        for option, entry in zip(verb.positional, _manual.positionals(verb), strict=True)
-    ]
-    parameters += [
-        Parameter(entry.name, Parameter.KEYWORD_ONLY, default=entry.default, annotation=entry.annotation)
-        for entry in _manual.keywords(verb)
-    ]
-    return Signature(parameters)
+    first = [_parameter(entry, True, index < len(verb.inputs)) for index, entry in enumerate(_manual.positionals(verb))]
+    return Signature(first + [_parameter(entry, False) for entry in _manual.keywords(verb)])
 
 
 def function_named(name: str) -> Callable[..., Any]:

@@ -2,12 +2,11 @@
 
 import json
 
+import gdal_terrain
 import pytest
 import rioxarray
-from support import hills, read, run, same_bits, terrain, write
-
-import gdal_terrain
 from gdal_terrain._table import RASTER_TYPES, keyword_of
+from support import hills, read, run, same_bits, terrain, write
 
 OPERATIONS = json.loads(run("gdal_terrain", "--json-usage").stdout)["operations"]
 
