@@ -12,6 +12,9 @@
     X(trn_erode_droplet) \
     X(trn_drain_fill)    \
     X(trn_drain_breach)  \
+    X(trn_flow_d8)       \
+    X(trn_flow_mfd)      \
+    X(trn_streams)       \
     X(trn_info)
 
 #define DECLARE(operation) extern const trn_operation operation;

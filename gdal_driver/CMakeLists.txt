@@ -2,6 +2,7 @@ find_package(GDAL REQUIRED)
 find_package(PkgConfig REQUIRED)
 find_package(Threads REQUIRED)
 pkg_check_modules(STACK REQUIRED IMPORTED_TARGET proj json-c libtiff-4)
+pkg_check_modules(GEOS REQUIRED IMPORTED_TARGET geos>=3.11)
 find_path(GEOTIFF_INCLUDE_DIR geotiff.h PATH_SUFFIXES geotiff REQUIRED)
 find_library(GEOTIFF_LIBRARY geotiff REQUIRED)
 if(GDAL_VERSION VERSION_LESS 3.6)
@@ -13,10 +14,11 @@ get_target_property(gdal_library GDAL::GDAL LOCATION)
 get_filename_component(gdal_libdir ${gdal_library} DIRECTORY)
 set(TERRAIN_GDAL_LIBDIR ${gdal_libdir} CACHE INTERNAL "")
 
-terrain_layer(geo USES trn_registry trn_operation GDAL::GDAL PkgConfig::STACK
+terrain_layer(geo USES trn_registry trn_operation GDAL::GDAL PkgConfig::STACK PkgConfig::GEOS
     SOURCES geo/array.cpp geo/crs.c geo/crs_import.cpp geo/crs_measure.c geo/dem.c geo/describe.c geo/forks.c
             geo/format.c geo/frame.c geo/gdal_errors.c geo/height_unit.c geo/json.c geo/output.c geo/overlay.c
-            geo/request.c geo/sampling.c geo/scene.c geo/scratch.c geo/staging.c geo/warped.c)
+            geo/request.c geo/sampling.c geo/scene.c geo/scratch.c geo/staging.c geo/warped.c
+            geo/lines.c geo/merge_lines.c)
 target_include_directories(trn_geo PUBLIC include)
 target_include_directories(trn_geo SYSTEM PUBLIC ${GEOTIFF_INCLUDE_DIR})
 
@@ -24,7 +26,7 @@ terrain_layer(plugin USES trn_geo SOURCES plugin/algorithms.cpp plugin/dataset.c
 
 # Programs and modules take what they use from one archive, so each stands alone wherever it is installed.
 get_property(objects GLOBAL PROPERTY TERRAIN_OBJECTS)
-set(libraries GDAL::GDAL PkgConfig::STACK ${GEOTIFF_LIBRARY} Threads::Threads m)
+set(libraries GDAL::GDAL PkgConfig::STACK PkgConfig::GEOS ${GEOTIFF_LIBRARY} Threads::Threads m)
 add_library(trn_engine STATIC ${objects})
 target_link_libraries(trn_engine PUBLIC ${libraries})
 target_include_directories(trn_engine INTERFACE $<TARGET_PROPERTY:trn_geo,INTERFACE_INCLUDE_DIRECTORIES>)
@@ -40,7 +42,7 @@ target_include_directories(terrain_geo INTERFACE
 set_target_properties(terrain_geo PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
 
 # GDAL looks in the folder of its own version only, so a plugin built for another stays silent.
-add_library(gdal_TERRAIN MODULE $<TARGET_OBJECTS:trn_plugin>)
+add_library(gdal_TERRAIN MODULE $<TARGET_OBJECTS:trn_plugin> plugin/merge_lines.c)
 target_link_libraries(gdal_TERRAIN PRIVATE trn_engine)
 set_target_properties(gdal_TERRAIN PROPERTIES PREFIX "" LINKER_LANGUAGE CXX
     LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/gdalplugins/${gdal_series})

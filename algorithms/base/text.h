@@ -28,6 +28,11 @@ typedef struct {
 trn_number_text trn_real_text(double value);
 trn_number_text trn_rounded_text(double value, int digits);
 
+/* For defaults that are settled from a DEM, which people read and type again. */
+static inline double trn_three_figures(double value) {
+    return trn_read_real(trn_rounded_text(value, 3).chars, NULL);
+}
+
 /* Names match in any letter case, and with '_' for '-'. */
 bool trn_same_name(const char *a, const char *b);
 

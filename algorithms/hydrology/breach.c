@@ -46,8 +46,8 @@ typedef struct {
     float *heights, *costs, *cut_lengths;
     const float *original;
     uint8_t *states;
-    trn_lengths *lengths; /* by row */
-    float gradient;
+    trn_lengths *lengths;      /* by row */
+    float gradient, max_depth; /* in the unit of the heights */
     trn_heap pits, frontier;
     size_t room; /* of the frontier */
     uint32_t *reached;
@@ -62,7 +62,7 @@ static trn_status settle(const trn_job *job, void *values, trn_context *context)
     settings *breach = values;
     const double cell = sqrt(trn_cell_area(&job->grid, job->grid.height / 2));
     if (isnan(breach->max_length))
-        breach->max_length = fmin(trn_read_real(trn_rounded_text(100 * cell, 3).chars, NULL), 1e10);
+        breach->max_length = trn_three_figures(fmin(100 * cell, 1e10));
     return TRN_OK;
 }
 
@@ -103,7 +103,7 @@ static void advance(digger *self, uint32_t from, float floor) {
         const float depth = rise > 0 ? self->heights[cell] - bed : 0;
         const float cost = self->costs[from] + step * (depth + length_cost * step);
         if ((state & REACHED && cost >= self->costs[cell]) || length > self->limits->max_length ||
-            (rise > 0 && self->original[cell] - bed > self->limits->max_depth))
+            (rise > 0 && self->original[cell] - bed > self->max_depth))
             continue;
         if (!(state & REACHED))
             self->reached[self->reached_count++] = cell;
@@ -196,7 +196,8 @@ static trn_status breach(trn_sheet *sheet, const settings *limits, size_t cells,
         trn_sheet_at(sheet, ORIGINAL, 0, 0),
         trn_sheet_at(sheet, STATE, 0, 0),
         malloc((size_t)sheet->job->grid.height * sizeof *self.lengths),
-        trn_gradient_of(limits->min_slope),
+        trn_gradient_of(sheet->job, limits->min_slope),
+        (float)(limits->max_depth / trn_height_unit(sheet->job)),
         .pits = {malloc((2 * cells + 64) * sizeof(uint64_t))},
         .room = cells + 64,
         .reached = malloc(cells * sizeof *self.reached),
@@ -240,5 +241,6 @@ const trn_operation trn_drain_breach = {
     .inputs = trn_drain_inputs,
     .outputs = trn_drain_outputs,
     .reach = TRN_REACH_GLOBAL,
+    .any_height_unit = true,
     .algorithm = &(const trn_algorithm){.settings_size = sizeof(settings), .settle = settle, .run = run},
 };

@@ -36,8 +36,8 @@ typedef struct {
     earthwork (*totals)[2]; /* for each block, what was filled and what was cut */
 } comparison;
 
-float trn_gradient_of(double degrees) {
-    return (float)(trn_sin(degrees * TRN_PI / 180) / trn_cos(degrees * TRN_PI / 180));
+float trn_gradient_of(const trn_job *job, double degrees) {
+    return (float)(trn_sin(degrees * TRN_PI / 180) / trn_cos(degrees * TRN_PI / 180) / trn_height_unit(job));
 }
 
 void trn_plan_drain(const trn_grid *grid, trn_sheet_plan *plan) {
@@ -80,24 +80,24 @@ static void write_block(const trn_block *block, void *data) {
         self->totals[block->index][1] = measure(block, self->original, TRN_LEVEL, CUT_MAP);
 }
 
-static void report_totals(const comparison *self, int64_t blocks, trn_report *report) {
+static void report_totals(const comparison *self, const trn_sheet *sheet, trn_report *report) {
     static const char *const keys[2][3] = {{"filled_cells", "filled_m3", "deepest_fill_m"},
                                            {"cut_cells", "cut_m3", "deepest_cut_m"}};
     for (int kind = 0; kind < (self->original == TRN_HEIGHT ? 1 : 2); kind++) {
         earthwork total = {0};
-        for (int64_t block = 0; block < blocks; block++) {
+        for (int64_t block = 0; block < sheet->blocks.count; block++) {
             total.cells += self->totals[block][kind].cells;
             total.volume += self->totals[block][kind].volume;
             total.deepest = TRN_MAX(total.deepest, self->totals[block][kind].deepest);
         }
         trn_report_integer(report, keys[kind][0], total.cells);
-        trn_report_real(report, keys[kind][1], total.volume);
-        trn_report_real(report, keys[kind][2], total.deepest);
+        trn_report_real(report, keys[kind][1], total.volume * trn_height_unit(sheet->job));
+        trn_report_real(report, keys[kind][2], total.deepest * trn_height_unit(sheet->job));
     }
 }
 
 trn_status trn_finish_drain(trn_sheet *sheet, double min_slope, int original, double share, trn_report *report) {
-    TRN_TRY(min_slope > 0 ? trn_spread_gradient(sheet, trn_gradient_of(min_slope), 0.85 * share)
+    TRN_TRY(min_slope > 0 ? trn_spread_gradient(sheet, trn_gradient_of(sheet->job, min_slope), 0.85 * share)
                           : trn_find_levels(sheet, 0.3 * share));
     comparison self = {original, calloc((size_t)sheet->blocks.count, sizeof *self.totals)};
     if (!self.totals)
@@ -106,7 +106,7 @@ trn_status trn_finish_drain(trn_sheet *sheet, double min_slope, int original, do
                            .share = 1 - sheet->done};
     const trn_status status = trn_sheet_pass(sheet, &pass, &self);
     if (status == TRN_OK)
-        report_totals(&self, sheet->blocks.count, report);
+        report_totals(&self, sheet, report);
     free(self.totals);
     return status;
 }

@@ -32,5 +32,6 @@ const trn_operation trn_drain_fill = {
     .inputs = trn_drain_inputs,
     .outputs = trn_drain_outputs,
     .reach = TRN_REACH_GLOBAL,
+    .any_height_unit = true,
     .algorithm = &(const trn_algorithm){.settings_size = sizeof(settings), .run = run},
 };

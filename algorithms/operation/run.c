@@ -15,7 +15,8 @@ static const int64_t most_cells = (int64_t)1 << 38;
 
 static trn_status check_ports(const trn_parameter *table, const trn_port *ports, trn_context *context) {
     for (int i = 0; i < trn_parameter_count(table); i++)
-        if (table[i].required && !trn_port_present(&ports[i]))
+        if (table[i].required &&
+            (!trn_port_present(&ports[i]) || (table[i].fields != NULL) != (ports[i].take_line != NULL)))
             return trn_fail(context, TRN_BAD_REQUEST, "%s is missing", table[i].name);
     return TRN_OK;
 }

@@ -58,6 +58,7 @@ static trn_status fit(trn_sheet *sheet, int *rows) {
     sheet->threads = trn_threads_for(sheet->context, 5.0 * (double)trn_cell_count(trn_whole(&job->grid)));
     while (fixed + held_bytes(sheet, *rows, sheet->threads) > budget)
         sheet->threads--;
+    sheet->spare_bytes = budget - stream_bytes(job) - held_bytes(sheet, *rows, sheet->threads);
     return TRN_OK;
 }
 

@@ -30,6 +30,7 @@ typedef struct {
     int top;          /* the first row of the band that is held; the rows on either side of it are held too */
     char *planes[TRN_SHEET_PLANES];
     int threads;
+    double spare_bytes; /* of the budget, for the operation to allocate */
     char *work, *memory;
     trn_channel inputs[TRN_MAX_PORTS], outputs[TRN_MAX_PORTS];
     double done, weight; /* progress, and how much of it a pass with a share of 1 adds */

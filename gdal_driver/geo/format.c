@@ -13,34 +13,39 @@ static bool lists(GDALDriverH driver, const char *key, const char *word) {
     return found;
 }
 
-/* A VRT would only point at the temporary raster, and MEM would vanish. */
-static bool writes_rasters(GDALDriverH driver) {
+/* A VRT would only point at the temporary raster, and memory would vanish. */
+static bool writes(GDALDriverH driver, bool lines) {
     const char *name = GDALGetDriverShortName(driver);
-    return lists(driver, GDAL_DCAP_RASTER, "YES") && !EQUAL(name, "VRT") && !EQUAL(name, "MEM") &&
-           (lists(driver, GDAL_DCAP_CREATE, "YES") || lists(driver, GDAL_DCAP_CREATECOPY, "YES"));
+    if (EQUAL(name, "VRT") || EQUAL(name, "MEM") || EQUAL(name, "Memory") ||
+        !lists(driver, lines ? GDAL_DCAP_VECTOR : GDAL_DCAP_RASTER, "YES"))
+        return false;
+    return lists(driver, GDAL_DCAP_CREATE, "YES") || (!lines && lists(driver, GDAL_DCAP_CREATECOPY, "YES"));
 }
 
-static GDALDriverH driver_for_extension(const char *extension) {
-    if (!*extension || EQUAL(extension, "tif") || EQUAL(extension, "tiff"))
-        return GDALGetDriverByName("GTiff");
+static GDALDriverH driver_for_extension(const char *extension, bool lines) {
+    if (!*extension || (!lines && (EQUAL(extension, "tif") || EQUAL(extension, "tiff"))))
+        return GDALGetDriverByName(lines ? "GPKG" : "GTiff");
     for (int i = 0; i < GDALGetDriverCount(); i++)
-        if (lists(GDALGetDriver(i), GDAL_DMD_EXTENSIONS, extension) && writes_rasters(GDALGetDriver(i)))
+        if (lists(GDALGetDriver(i), GDAL_DMD_EXTENSIONS, extension) && writes(GDALGetDriver(i), lines))
             return GDALGetDriver(i);
     return NULL;
 }
 
 trn_status trn_choose_format(const char *path, const char *format, GDALDataType type, const trn_list *options,
                              GDALDriverH *driver, trn_context *context) {
+    const bool lines = type == GDT_Unknown;
+    const char *contents = lines ? "lines" : "heights";
     char extension[32];
     CPLStrlcpy(extension, CPLGetExtension(path), sizeof extension);
-    *driver = format ? GDALGetDriverByName(format) : driver_for_extension(extension);
-    if (format && (!*driver || !writes_rasters(*driver)))
-        return trn_fail(context, TRN_BAD_REQUEST, "'%.60s' is not a format that heights can be written in", format);
+    *driver = format ? GDALGetDriverByName(format) : driver_for_extension(extension, lines);
+    if (format && (!*driver || !writes(*driver, lines)))
+        return trn_fail(context, TRN_BAD_REQUEST, "'%.60s' is not a format that %s can be written in", format,
+                        contents);
     if (!*driver)
         return trn_fail(context, TRN_BAD_REQUEST,
-                        "no format that heights can be written in ends in .%s; use .tif, or name one with --of",
-                        extension);
-    const char *types = GDALGetMetadataItem(*driver, GDAL_DMD_CREATIONDATATYPES, NULL);
+                        "no format that %s can be written in ends in .%s; use %s, or name one with --of", contents,
+                        extension, lines ? ".gpkg" : ".tif");
+    const char *types = lines ? NULL : GDALGetMetadataItem(*driver, GDAL_DMD_CREATIONDATATYPES, NULL);
     if (types && !lists(*driver, GDAL_DMD_CREATIONDATATYPES, GDALGetDataTypeName(type)))
         return trn_fail(context, TRN_BAD_REQUEST, "%s cannot hold %s; use .tif, or give --ot with one of: %s",
                         GDALGetDriverShortName(*driver), GDALGetDataTypeName(type), types);

@@ -1,4 +1,4 @@
-/* Choosing a raster format and its creation options. */
+/* Choosing a format and its creation options. */
 #ifndef TRN_FORMAT_H
 #define TRN_FORMAT_H
 
@@ -6,7 +6,7 @@
 
 #include <gdal.h>
 
-/* `format` is a driver's name, or NULL to go by the file's extension. */
+/* `format` is a driver's name, or NULL to go by the file's extension. The type of lines is GDT_Unknown. */
 trn_status trn_choose_format(const char *path, const char *format, GDALDataType type, const trn_list *options,
                              GDALDriverH *driver, trn_context *context);
 

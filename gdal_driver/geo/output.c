@@ -37,10 +37,24 @@ const trn_parameter trn_writing_parameters[] = {
     {0},
 };
 
+static GDALDataType type_for(const trn_parameter *row, const trn_writing *writing) {
+    switch (row->type) {
+    case TRN_TYPE_HEIGHTS: return GDALGetDataTypeByName(type_names[writing->type]);
+    case TRN_TYPE_CODES: return GDT_Byte;
+    case TRN_TYPE_LABELS: return GDT_Int32;
+    case TRN_TYPE_VECTOR: return GDT_Unknown;
+    default: return GDT_Float32;
+    }
+}
+
+static bool is_vertical(const trn_parameter *row) {
+    return row->type == TRN_TYPE_HEIGHTS || row->type == TRN_TYPE_DEPTHS;
+}
+
 trn_status trn_output_reserve(const char *name, const trn_parameter *row, const trn_writing *writing,
                               trn_output *output, trn_context *context) {
     *output = (trn_output){.row = row, .writing = writing, .array = trn_lent_output(name)};
-    output->type = row->type == TRN_TYPE_HEIGHTS ? GDALGetDataTypeByName(type_names[writing->type]) : GDT_Float32;
+    output->type = type_for(row, writing);
     if (output->array)
         return TRN_OK;
     TRN_TRY(
@@ -56,6 +70,8 @@ static double nearest_of_type(GDALDataType type, double value) {
 static double nodata_for(const trn_output *output) {
     const trn_dem *source = output->source;
     const bool real = GDALDataTypeIsFloating(output->type);
+    if (output->row->type == TRN_TYPE_LABELS)
+        return -1;
     /* Zero is the commonest value of a map of depths or flow. */
     if (source && source->has_nodata && output->row->type == TRN_TYPE_HEIGHTS && !isnan(source->nodata)) {
         const double nearest = nearest_of_type(output->type, source->nodata);
@@ -109,7 +125,13 @@ static trn_status create_array(trn_output *output, const trn_job *job, const cha
 
 trn_status trn_output_create(trn_output *output, const trn_frame *frame, const trn_dem *source, const trn_job *job,
                              trn_context *context) {
-    const char *unit = output->row->type == TRN_TYPE_FIELD ? output->row->unit : source ? source->unit : "m";
+    const char *unit = !is_vertical(output->row) ? output->row->unit : source ? source->unit : "m";
+    if (output->row->type == TRN_TYPE_VECTOR) {
+        output->lines = (trn_lines){output->staging.target, output->row->fields, frame};
+        return trn_lines_create(&output->lines, output->driver, output->staging.path,
+                                &output->writing->creation_options, job->recipe, context);
+    }
+    output->keeps_levels = trn_recipe_operation(job->recipe)->any_height_unit;
     output->frame = frame;
     output->source = source;
     output->nodata = nodata_for(output);
@@ -124,16 +146,16 @@ static trn_status to_native(const trn_output *output, trn_raster piece, double *
     const trn_dem *source = output->source;
     const bool relative = source && output->row->type == TRN_TYPE_HEIGHTS &&
                           (trn_dem_is_converted(source) || output->type != GDT_Float32);
-    const double per_metre = source && output->row->type != TRN_TYPE_FIELD ? 1 / source->metres : 1;
+    const double per_metre = source && is_vertical(output->row) ? 1 / source->metres : 1;
     if (relative)
         TRN_TRY(trn_dem_read_native(source, piece.window, values, context));
     for (int y = 0; y < piece.window.height; y++, values += piece.window.width) {
         const float *row = piece.cells + y * piece.stride;
         for (int x = 0; x < piece.window.width; x++) {
             const double change = relative ? (double)row[x] - trn_dem_metres(source, values[x]) : NAN;
-            values[x] = change == 0        ? values[x]
-                        : isfinite(change) ? values[x] + change * per_metre
-                                           : row[x] * per_metre;
+            values[x] = change == 0                                 ? values[x]
+                        : isfinite(change) && !output->keeps_levels ? values[x] + change * per_metre
+                                                                    : row[x] * per_metre;
         }
     }
     return TRN_OK;
@@ -203,12 +225,22 @@ static trn_status write_converted(trn_output *output, trn_raster piece, double *
     return store(output, piece.window, values, GDT_Float64, piece.window.width, has_voids, context);
 }
 
+static trn_status write_labels(trn_output *output, trn_raster piece, trn_context *context) {
+    int has_voids = 0;
+    for (int y = 0; y < piece.window.height; y++)
+        for (int x = 0; x < piece.window.width; x++)
+            has_voids |= isnan(piece.cells[y * piece.stride + x]);
+    return store(output, piece.window, piece.cells, GDT_Int32, piece.stride, has_voids, context);
+}
+
 static bool is_converted(const trn_output *output) {
     return output->type != GDT_Float32 || (output->source && trn_dem_is_converted(output->source));
 }
 
 static trn_status write_piece(void *output, trn_raster piece, trn_context *context) {
     trn_output *self = output;
+    if (self->row->type == TRN_TYPE_LABELS)
+        return write_labels(self, piece, context);
     if (!is_converted(self)) {
         int has_voids = 0;
         const marking marks = marking_of(self);
@@ -228,6 +260,8 @@ static trn_status write_piece(void *output, trn_raster piece, trn_context *conte
 }
 
 trn_port trn_output_port(trn_output *output) {
+    if (output->row->type == TRN_TYPE_VECTOR)
+        return (trn_port){.take_line = trn_lines_write, .data = &output->lines};
     const trn_raster direct = trn_buffer_raster(output->buffer, output->window);
     if (direct.cells && !is_converted(output) && isnan(output->nodata))
         return (trn_port){.raster = direct};
@@ -242,6 +276,10 @@ static int CPL_STDCALL keep_going(double done, const char *message, void *contex
 trn_status trn_output_finish(trn_output *output, trn_context *context) {
     if (output->array)
         return TRN_OK;
+    if (output->row->type == TRN_TYPE_VECTOR) {
+        TRN_TRY(trn_lines_finish(&output->lines, context));
+        return trn_staging_check(&output->staging, context);
+    }
     GDALDatasetH copy = NULL;
     trn_gdal_forget();
     if (output->intermediate) {
@@ -266,6 +304,7 @@ trn_status trn_output_publish(const trn_output *output, trn_context *context) {
 }
 
 void trn_output_close(trn_output *output) {
+    trn_lines_close(&output->lines); /* some formats make files as they close */
     /* Removing the files first lets GDAL's last writes go nowhere. */
     trn_staging_close(&output->staging);
     if (output->dataset)

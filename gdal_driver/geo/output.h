@@ -4,6 +4,7 @@
 
 #include "array.h"
 #include "dem.h"
+#include "lines.h"
 #include "staging.h"
 #include "terrain/recipe.h"
 
@@ -29,6 +30,8 @@ typedef struct {
     char *intermediate;    /* its path, if so */
     double nodata;
     bool nodata_declared;
+    bool keeps_levels; /* heights that changed are written as they come, so that equal ones stay equal */
+    trn_lines lines;   /* in place of the dataset, for a vector output */
 
     trn_array_output *array; /* if it is lent, in place of a file */
     trn_buffer buffer;       /* the array's memory, north-up */

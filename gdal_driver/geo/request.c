@@ -168,6 +168,10 @@ static trn_status open_inputs(request *self, trn_report *report, trn_context *co
     self->job.recipe = self->recipe;
     self->job.grid = self->dem.frame.grid;
     TRN_TRY(trn_grid_check(&self->job.grid, context));
+    if (self->operation->any_height_unit) {
+        self->job.height_unit = self->dem.metres;
+        self->dem.metres = 1;
+    }
     TRN_TRY(trn_dem_port(&self->dem, &self->job.inputs[0], context));
     for (int i = 1; i < TRN_MAX_PORTS; i++)
         if (self->input_names[i]) {

@@ -110,6 +110,8 @@ def read_arguments(verb: Verb, options: dict[str, Any]) -> Request:
             raise RequestError("transform places a NumPy array; a file has its own")
     for option in verb.outputs:
         value = options.pop(option.keyword, None)
+        if value is None and not option.is_raster:
+            raise TypeError(f"{verb.function}() is missing its argument {option.keyword!r}, the file to write")
         request.add_output(option, True if value is None else value)
     for keyword, value in options.items():
         known = verb.options.get(keyword)

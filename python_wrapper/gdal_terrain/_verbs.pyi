@@ -13,7 +13,7 @@ from ._call import Results
 from ._types import Crs, Labelled, PathName, Raster, Transform
 
 _Same = TypeVar("_Same", bound=Labelled | MaskedArray[Any, Any])
-__all__ = ["generate", "erode", "drain", "info"]
+__all__ = ["generate", "erode", "drain", "flow", "streams", "info"]
 
 class _GenerateOptions(TypedDict, total=False):
     method: Literal["fbm"] | None
@@ -347,6 +347,171 @@ def drain(input: Raster, output: PathName, **options: Unpack[_DrainResults]) -> 
 
     Raises each depression just enough that water can leave it for the edge of the grid or for nodata. Every other
     cell keeps its bits. Works on any size within the memory budget."""
+
+class _FlowOptions(TypedDict, total=False):
+    method: Literal["d8", "mfd"] | None
+    """d8: Map drainage area, with water taking the steepest way down. mfd: Map drainage area, with water spreading
+    in multiple directions."""
+    weights: Raster | None
+    """A raster that multiplies each cell's area, such as runoff in metres a year; 1 where it has no value. [0 to
+    1e+12]"""
+    sea_level: float | Literal["auto"] | None
+    """Rivers end at ground this low that is open to the edge or to nodata. Auto takes only flat ground at exactly 0
+    for the sea. [m; -1000000 to 1000000; default 'auto']"""
+    band: int | Literal["auto"] | None
+    """The band that holds heights, if there are several. [1 to 65536; default 'auto']"""
+    nodata: str | float | None
+    """A stored value that also means nodata, or 'none' if every value is ground."""
+    z_unit: Literal["auto", "m", "ft", "us-ft", "km", "dm", "cm", "mm"] | None
+    """The unit of the heights, if the file omits it or is wrong. [default 'auto']"""
+    crs: Crs | None
+    """The coordinate system, if the file omits it or is wrong."""
+    res: float | tuple[float, float] | str | None
+    """The cell size on the ground, if the file omits it or is wrong. [m; 1e-06 to 100000000; default 'auto']"""
+    of: str | float | None
+    """GDAL format, such as COG. By default it follows the extension."""
+    co: str | Sequence[str] | Mapping[str, object] | None
+    """A creation option, NAME=VALUE. May be repeated."""
+    ot: Literal["Float32", "Float64", "Int16", "UInt16", "Int32", "UInt32", "Byte"] | None
+    """Data type of the heights. Integers are rounded. [default 'Float32']"""
+    overwrite: bool | None
+    """Replace files that exist. [default False]"""
+    threads: int | Literal["auto"] | None
+    """Auto is GDAL_NUM_THREADS, or else every core. [1 to 1024; default 'auto']"""
+    max_memory: int | str | None
+    """Memory to work in, such as 512M. Auto is half of the machine's. The result does not depend on it. [1048576 to
+    1.125899907e+15; default 'auto']"""
+    exponent: float | None
+    """(mfd) Neighbours share water by this power of their slopes. The higher, the less it spreads. [0.1 to 100;
+    default 1.1]"""
+    transform: Transform | None
+    """Where a NumPy input lies in its crs: an Affine, or GDAL's six numbers. Without one, give res."""
+    progress: Callable[[float], object] | None
+    """Called with the share done, from 0 to 1. It cancels the run by returning False or by raising."""
+
+class _FlowFiles(_FlowOptions, total=False):
+    direction_map: PathName | None
+    """The steepest way down: 1 is east, then 2, 4 and on to 128 clockwise; 0 where water leaves the land. A path, or
+    True to have it returned."""
+    basin_map: PathName | None
+    """The drainage basins of those directions, numbered from 1; 0 is the sea. A path, or True to have it returned."""
+    report: Literal[False] | None
+    """Return Results, with the run's figures and assumptions in `report`."""
+
+class _FlowResults(_FlowOptions, total=False):
+    direction_map: PathName | Literal[True] | None
+    """The steepest way down: 1 is east, then 2, 4 and on to 128 clockwise; 0 where water leaves the land. A path, or
+    True to have it returned."""
+    basin_map: PathName | Literal[True] | None
+    """The drainage basins of those directions, numbered from 1; 0 is the sea. A path, or True to have it returned."""
+    report: bool | None
+    """Return Results, with the run's figures and assumptions in `report`."""
+
+@overload
+def flow(input: Raster, output: PathName, **options: Unpack[_FlowFiles]) -> Path:
+    """Map drainage area, with water taking the steepest way down.
+
+    Each cell sends all its water to one of eight neighbours. Water crosses depressions and flats, so the DEM need
+    not be drained first, and ends at the sea, the edge or nodata. Works on any size within the memory budget."""
+
+@overload
+def flow(input: _Same, output: None = None, **options: Unpack[_FlowFiles]) -> _Same:
+    """Map drainage area, with water taking the steepest way down.
+
+    Each cell sends all its water to one of eight neighbours. Water crosses depressions and flats, so the DEM need
+    not be drained first, and ends at the sea, the edge or nodata. Works on any size within the memory budget."""
+
+@overload
+def flow(input: Raster, output: None = None, **options: Unpack[_FlowFiles]) -> NDArray[Any]:
+    """Map drainage area, with water taking the steepest way down.
+
+    Each cell sends all its water to one of eight neighbours. Water crosses depressions and flats, so the DEM need
+    not be drained first, and ends at the sea, the edge or nodata. Works on any size within the memory budget."""
+
+@overload
+def flow(input: _Same, output: None = None, **options: Unpack[_FlowResults]) -> Results[_Same]:
+    """Map drainage area, with water taking the steepest way down.
+
+    Each cell sends all its water to one of eight neighbours. Water crosses depressions and flats, so the DEM need
+    not be drained first, and ends at the sea, the edge or nodata. Works on any size within the memory budget."""
+
+@overload
+def flow(input: Raster, output: None = None, **options: Unpack[_FlowResults]) -> Results[NDArray[Any]]:
+    """Map drainage area, with water taking the steepest way down.
+
+    Each cell sends all its water to one of eight neighbours. Water crosses depressions and flats, so the DEM need
+    not be drained first, and ends at the sea, the edge or nodata. Works on any size within the memory budget."""
+
+@overload
+def flow(input: Raster, output: PathName, **options: Unpack[_FlowResults]) -> Results[Any]:
+    """Map drainage area, with water taking the steepest way down.
+
+    Each cell sends all its water to one of eight neighbours. Water crosses depressions and flats, so the DEM need
+    not be drained first, and ends at the sea, the edge or nodata. Works on any size within the memory budget."""
+
+class _StreamsOptions(TypedDict, total=False):
+    min_area: float | Literal["auto"] | None
+    """Drainage area at which a stream begins. Auto is 500 cells, or fewer on a small grid. [m2; 0 to 1e+15; default
+    'auto']"""
+    split: Literal["order", "junction"] | None
+    """Whether a line ends where its Strahler order does, or at every junction. [default 'order']"""
+    simplify: float | Literal["auto"] | None
+    """How far a line may stray from the centres of its cells. Auto is three quarters of a cell. [m; 0 to 1e+10;
+    default 'auto']"""
+    sea_level: float | Literal["auto"] | None
+    """Rivers end at ground this low that is open to the edge or to nodata. Auto takes only flat ground at exactly 0
+    for the sea. [m; -1000000 to 1000000; default 'auto']"""
+    band: int | Literal["auto"] | None
+    """The band that holds heights, if there are several. [1 to 65536; default 'auto']"""
+    nodata: str | float | None
+    """A stored value that also means nodata, or 'none' if every value is ground."""
+    z_unit: Literal["auto", "m", "ft", "us-ft", "km", "dm", "cm", "mm"] | None
+    """The unit of the heights, if the file omits it or is wrong. [default 'auto']"""
+    crs: Crs | None
+    """The coordinate system, if the file omits it or is wrong."""
+    res: float | tuple[float, float] | str | None
+    """The cell size on the ground, if the file omits it or is wrong. [m; 1e-06 to 100000000; default 'auto']"""
+    of: str | float | None
+    """GDAL format, such as COG. By default it follows the extension."""
+    co: str | Sequence[str] | Mapping[str, object] | None
+    """A creation option, NAME=VALUE. May be repeated."""
+    ot: Literal["Float32", "Float64", "Int16", "UInt16", "Int32", "UInt32", "Byte"] | None
+    """Data type of the heights. Integers are rounded. [default 'Float32']"""
+    overwrite: bool | None
+    """Replace files that exist. [default False]"""
+    threads: int | Literal["auto"] | None
+    """Auto is GDAL_NUM_THREADS, or else every core. [1 to 1024; default 'auto']"""
+    max_memory: int | str | None
+    """Memory to work in, such as 512M. Auto is half of the machine's. The result does not depend on it. [1048576 to
+    1.125899907e+15; default 'auto']"""
+    transform: Transform | None
+    """Where a NumPy input lies in its crs: an Affine, or GDAL's six numbers. Without one, give res."""
+    progress: Callable[[float], object] | None
+    """Called with the share done, from 0 to 1. It cancels the run by returning False or by raising."""
+
+class _StreamsFiles(_StreamsOptions, total=False):
+    report: Literal[False] | None
+    """Return Results, with the run's figures and assumptions in `report`."""
+
+class _StreamsResults(_StreamsOptions, total=False):
+    report: bool | None
+    """Return Results, with the run's figures and assumptions in `report`."""
+
+@overload
+def streams(input: Raster, output: PathName, **options: Unpack[_StreamsFiles]) -> Path:
+    """Trace streams as lines, with Strahler order and drainage area.
+
+    Follows the steepest way down from every cell that drains enough area, across depressions and flats, to the
+    sea, the edge or nodata. Lines run downstream and meet exactly. Their fields are id, next_id, strahler,
+    area_m2, length_m and drop_m."""
+
+@overload
+def streams(input: Raster, output: PathName, **options: Unpack[_StreamsResults]) -> Results[Any]:
+    """Trace streams as lines, with Strahler order and drainage area.
+
+    Follows the steepest way down from every cell that drains enough area, across depressions and flats, to the
+    sea, the edge or nodata. Lines run downstream and meet exactly. Their fields are id, next_id, strahler,
+    area_m2, length_m and drop_m."""
 
 class _InfoOptions(TypedDict, total=False):
     band: int | Literal["auto"] | None

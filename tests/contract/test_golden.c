@@ -20,6 +20,8 @@ static const struct {
     {"drain", "method=fill", PLANE, 0x0AED4DB42E03C323U},
     {"drain", "method=fill,min-slope=0.1", GEOGRAPHIC, 0xFF28EF6B1656A6F6U},
     {"drain", "method=breach", MERCATOR, 0xD5B1A48B6AD0EA5CU},
+    {"flow", "method=d8", GEOGRAPHIC, 0x1299373E17480236U},
+    {"flow", "method=mfd", PLANE, 0xFF3CC7EE434DD649U},
 };
 
 static trn_grid grid_of(int kind) {

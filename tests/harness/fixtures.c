@@ -28,6 +28,18 @@ trn_recipe *recipe_of(const char *verb, const char *text) {
     return recipe;
 }
 
+/* Lines are drawn into a raster, so that the tests of rasters serve them too. */
+static trn_status draw_line(void *port, const trn_line *line, trn_context *context) {
+    (void)context;
+    const trn_raster raster = ((const trn_port *)port)->raster;
+    for (size_t i = 0; i < line->count; i++) {
+        const trn_window cell = {(int)line->vertices[i].x, (int)line->vertices[i].y, 1, 1};
+        if (trn_covers(raster.window, cell))
+            *trn_cell(raster, cell.x, cell.y) = (float)(line->values[0] + line->values[2] / 16);
+    }
+    return TRN_OK;
+}
+
 trn_raster processed(const char *verb, const char *text, trn_grid grid, trn_raster dem, trn_report *report) {
     trn_context context = {0};
     trn_recipe *recipe = recipe_of(verb, text);
@@ -91,8 +103,17 @@ trial new_trial(const trn_operation *operation, int width, int height) {
 trial trial_for_window(const trial *original, trn_window window) {
     trial made = {.job = original->job, .outputs = original->outputs};
     made.job.window = window;
-    for (int i = 0; i < made.outputs; i++)
-        made.job.outputs[i] = (trn_port){new_raster(window)};
+    const trn_parameter *rows = trn_recipe_operation(made.job.recipe)->outputs;
+    for (int i = 0; i < made.outputs; i++) {
+        trn_port *port = &made.job.outputs[i];
+        *port = (trn_port){new_raster(window)};
+        if (rows[i].type == TRN_TYPE_VECTOR) {
+            port->take_line = draw_line;
+            port->data = malloc(sizeof *port);
+            insist(port->data, "out of memory");
+            *(trn_port *)port->data = *port;
+        }
+    }
     return made;
 }
 
@@ -106,6 +127,8 @@ bool same_outputs(const trial *whole, const trial *part) {
 void free_trial(trial *self) {
     for (int i = 0; i < TRN_MAX_PORTS; i++) {
         free_raster(self->job.outputs[i].raster);
+        if (self->job.outputs[i].take_line)
+            free(self->job.outputs[i].data);
         if (self->recipe)
             free_raster(self->job.inputs[i].raster);
     }

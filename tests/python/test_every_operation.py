@@ -6,6 +6,7 @@ import gdal_terrain
 import pytest
 import rioxarray
 from gdal_terrain._table import RASTER_TYPES, keyword_of
+from osgeo import gdal
 from support import hills, read, run, same_bits, terrain, write
 
 OPERATIONS = json.loads(run("gdal_terrain", "--json-usage").stdout)["operations"]
@@ -38,5 +39,6 @@ def test_arrays_give_what_files_give(tmp_path, operation, chunks):
     kept = dict.fromkeys(map(keyword_of, outputs), True) | ({"report": True} if outputs else {})
     results = getattr(gdal_terrain, keyword_of(operation["verb"]))(**method, **arrays, **kept)
     for name, path in written.items():
-        assert same_bits(getattr(results, keyword_of(name)).squeeze().to_numpy(), read(path)), name
+        cells = getattr(results, keyword_of(name)).squeeze().to_numpy()
+        assert same_bits(cells, read(path) if cells.dtype.kind == "f" else gdal.Open(str(path)).ReadAsArray()), name
     assert (results.report if outputs else results)["recipe"] == report["recipe"]

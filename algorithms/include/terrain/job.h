@@ -6,12 +6,26 @@
 #include "terrain/recipe.h"
 #include "terrain/report.h"
 
+/* A point in cells from the grid's top-left corner. */
+typedef struct {
+    double x, y;
+    bool pinned; /* another line ends here, so simplifying must keep it */
+} trn_vertex;
+
+typedef struct {
+    const trn_vertex *vertices;
+    size_t count;
+    double tolerance;     /* how far simplifying may move it, in cells */
+    const double *values; /* of the output's fields */
+} trn_line;
+
 /* An input or output: either a raster in memory, or a function that fills (input) or takes (output)
  * one piece at a time, on the caller's thread. A zeroed port is absent. */
 typedef struct {
     trn_raster raster;
     trn_status (*transfer)(void *data, trn_raster piece, trn_context *context);
     void *data;
+    trn_status (*take_line)(void *data, const trn_line *line, trn_context *context); /* a vector output has only this */
 } trn_port;
 
 /* Temporary storage for the state of a run that does not fit its memory budget. */
@@ -26,7 +40,8 @@ typedef struct {
     trn_window window; /* the cells wanted, with the bits of a whole run; zeroed: all of them */
     trn_port inputs[TRN_MAX_PORTS], outputs[TRN_MAX_PORTS]; /* in the order of the operation's tables */
     trn_scratch scratch;                                    /* without it, a run that exceeds the budget is refused */
-    bool averaged; /* generators: approximate each cell's mean, as an overview does */
+    bool averaged;      /* generators: approximate each cell's mean, as an overview does */
+    double height_unit; /* in metres, for an operation that takes any; 0 is 1 */
 } trn_job;
 
 /* Runs the job and appends to `report`, which may be NULL. Its entry "recipe" is the canonical text

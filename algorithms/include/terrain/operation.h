@@ -22,10 +22,13 @@ typedef enum {
     TRN_TYPE_HEIGHTS, /* a DEM */
     TRN_TYPE_DEPTHS,  /* a vertical distance, in the unit of the DEM */
     TRN_TYPE_MASK,    /* a raster or vector layer; arrives as cells that are non-zero inside it */
-    TRN_TYPE_FIELD    /* any other quantity, in the row's `unit`; an input is NaN or within the row's range */
+    TRN_TYPE_FIELD,   /* any other quantity, in the row's `unit`; an input is NaN or within the row's range */
+    TRN_TYPE_CODES,   /* an output of whole numbers from 0 to 254 */
+    TRN_TYPE_LABELS,  /* an output whose cells hold int32_t in place of float, with -1 (a NaN's bits) for nodata */
+    TRN_TYPE_VECTOR   /* an output of lines */
 } trn_type;
 
-enum { TRN_MAX_LIST = 64, TRN_MAX_PORTS = 8 };
+enum { TRN_MAX_LIST = 64, TRN_MAX_PORTS = 8, TRN_MAX_FIELDS = 16 };
 
 typedef struct {
     const char *items[TRN_MAX_LIST + 1]; /* ends with NULL */
@@ -34,14 +37,15 @@ typedef struct {
 /* A number whose default is "auto" holds this until it is settled; a real holds NaN. */
 #define TRN_AUTO INT64_MIN
 
-typedef struct {
+typedef struct trn_parameter {
     const char *name;    /* lower case with hyphens; NULL ends a table */
     size_t offset;       /* of its value in the table's settings */
     const char *initial; /* the default, as a user would type it; NULL for none */
     double min, max;
     const char *unit;
-    const char *const *choices; /* ends with NULL */
-    const char *const *presets; /* optional: for each choice, `key=value` text that fills keys left at "auto" */
+    const char *const *choices;         /* ends with NULL */
+    const char *const *presets;         /* optional: for each choice, `key=value` text that fills keys left at "auto" */
+    const struct trn_parameter *fields; /* of a vector output: integers and reals */
     const char *help;
     const char *group; /* heading in help and dialogs */
     trn_type type;
@@ -59,6 +63,7 @@ typedef struct {
     const char *const *examples; /* command arguments after the verb; ends with NULL */
     const trn_parameter *parameters, *inputs, *outputs;
     trn_reach reach;
+    bool any_height_unit; /* it reads the job's `height_unit`, so that levels need no rounding to metres and back */
     const struct trn_algorithm *algorithm;
 } trn_operation;
 
