@@ -54,7 +54,8 @@ terrain_layer(operation USES trn_grid
             operation/pairs.c operation/parameter.c operation/passes.c operation/placement.c operation/port.c
             operation/recipe.c operation/run.c operation/run_generator.c operation/run_stepper.c operation/survey.c)
 
-terrain_layer(solvers USES trn_base SOURCES solvers/spill.c)
+terrain_layer(solvers USES trn_base
+    SOURCES solvers/multigrid_poisson.c solvers/spill.c)
 
 terrain_layer(hydrology USES trn_operation trn_solvers
     SOURCES hydrology/basins.c hydrology/breach.c hydrology/channels.c hydrology/dispersal.c hydrology/drain.c
