@@ -47,7 +47,7 @@ terrain_layer(base USES Threads::Threads m
 target_include_directories(trn_base PUBLIC include)
 target_compile_definitions(trn_base PRIVATE TRN_VERSION="${PROJECT_VERSION}")
 
-terrain_layer(grid USES trn_base SOURCES grid/grid.c grid/water.c)
+terrain_layer(grid USES trn_base SOURCES grid/grid.c grid/tile_cache.c grid/water.c)
 
 terrain_layer(operation USES trn_grid
     SOURCES operation/field.c operation/sheet.c
@@ -64,8 +64,13 @@ terrain_layer(hydrology USES trn_operation trn_solvers
     KERNELS hydrology/dispersal_kernel.c hydrology/levels_kernel.c hydrology/route_kernel.c)
 
 terrain_layer(generate USES trn_operation
-    SOURCES generate/fbm.c generate/fractal.c
-    KERNELS generate/noise_kernel.c)
+    SOURCES generate/fbm.c generate/fractal.c generate/rivers/land.c
+            generate/rivers/level.c generate/rivers/projection.c generate/rivers/surface.c
+            generate/rivers/pyramid.c generate/rivers/rivers.c generate/rivers/world.c
+    KERNELS generate/noise_kernel.c generate/rivers/channel_kernel.c generate/rivers/country_kernel.c
+            generate/rivers/interpolate_kernel.c generate/rivers/drainage_kernel.c
+            generate/rivers/settle_kernel.c)
+terrain_presets(generate rivers)
 
 terrain_layer(erode USES trn_operation
     SOURCES erode/bed.c erode/droplet.c erode/droplet_round.c

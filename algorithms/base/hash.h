@@ -3,6 +3,7 @@
 #define TRN_HASH_H
 
 #include <stdint.h>
+#include <string.h>
 
 /* The SplitMix64 finaliser (Steele, Lea and Flood 2014): a bijection with full avalanche. */
 static inline uint64_t trn_mix(uint64_t bits) {
@@ -19,6 +20,16 @@ static inline uint64_t trn_hash(uint64_t key, int64_t number) {
 /* The root key of one stage of an algorithm. Mixing the seed first keeps near seeds unrelated. */
 static inline uint64_t trn_stage_key(uint64_t seed, int64_t stage) {
     return trn_hash(trn_mix(seed), stage);
+}
+
+/* Chains the bits of some numbers onto a key. */
+static inline uint64_t trn_hash_reals(uint64_t key, const double *values, int count) {
+    for (int i = 0; i < count; i++) {
+        int64_t bits;
+        memcpy(&bits, &values[i], sizeof bits);
+        key = trn_hash(key, bits);
+    }
+    return key;
 }
 
 /* Uniform in [0, 1). */

@@ -126,3 +126,23 @@ void trn_parallel_for(int threads, int64_t count, trn_task *task, void *data) {
     await(self, &self->working, 0, true);
     pthread_mutex_unlock(&self->lock);
 }
+
+static pthread_mutex_t process_lock = PTHREAD_MUTEX_INITIALIZER;
+
+static void take_process_lock(void) {
+    pthread_mutex_lock(&process_lock);
+}
+
+void trn_unlock_process(void) {
+    pthread_mutex_unlock(&process_lock);
+}
+
+static void hold_across_forks(void) {
+    pthread_atfork(take_process_lock, trn_unlock_process, trn_unlock_process);
+}
+
+void trn_lock_process(void) {
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, hold_across_forks);
+    take_process_lock();
+}

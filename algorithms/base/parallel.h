@@ -19,4 +19,8 @@ trn_status trn_with_team(trn_status (*body)(void *data), void *data);
 /* Outside trn_with_team, and inside another loop, it runs on the calling thread alone. */
 void trn_parallel_for(int threads, int64_t count, trn_task *task, void *data);
 
+/* One lock for the little state that the whole process shares. A fork waits until it is free. */
+void trn_lock_process(void);
+void trn_unlock_process(void);
+
 #endif

@@ -15,17 +15,25 @@
 #define SEQUENCE_8(n, step) SEQUENCE_4(n, step), SEQUENCE_4((n) + 4 * (step), step)
 #define SEQUENCE_16(n, step) SEQUENCE_8(n, step), SEQUENCE_8((n) + 8 * (step), step)
 
+/* ZIPPED(first) lists lanes of two vectors in turn. */
+#define ZIPPED_4(n) (n), (n) + LANES, (n) + 1, (n) + 1 + LANES
+#define ZIPPED_8(n) ZIPPED_4(n), ZIPPED_4((n) + 2)
+#define ZIPPED_16(n) ZIPPED_8(n), ZIPPED_8((n) + 4)
+
 #if defined(__AVX512F__)
 #define LANES 16
 #define SEQUENCE SEQUENCE_16
+#define ZIPPED ZIPPED_16
 #define X86(name) _mm512_##name
 #elif defined(__AVX2__)
 #define LANES 8
 #define SEQUENCE SEQUENCE_8
+#define ZIPPED ZIPPED_8
 #define X86(name) _mm256_##name
 #else
 #define LANES 4
 #define SEQUENCE SEQUENCE_4
+#define ZIPPED ZIPPED_4
 #ifdef __SSE2__
 #define X86(name) _mm_##name
 #endif
@@ -108,25 +116,19 @@ INLINE floats square_root(floats value) {
 #endif
 }
 
-INLINE bool any(ints mask) {
-#if LANES == 16
-    return _mm512_test_epi32_mask((__m512i)mask, (__m512i)mask);
-#elif defined(X86)
-    return X86(movemask_ps)((floats)mask);
-#else
-    return mask[0] | mask[1] | mask[2] | mask[3];
-#endif
-}
-
-/* One bit for each lane of a mask. */
-INLINE unsigned lane_bits(ints mask) {
+/* A bit for each lane of a comparison. */
+INLINE uint32_t lane_bits(ints mask) {
 #if LANES == 16
     return _mm512_movepi32_mask((__m512i)mask);
 #elif defined(X86)
-    return (unsigned)X86(movemask_ps)((floats)mask);
+    return (uint32_t)X86(movemask_ps)((floats)mask);
 #else
-    return (mask[0] & 1) | (mask[1] & 2) | (mask[2] & 4) | (mask[3] & 8);
+    return (uint32_t)((mask[0] & 1) | (mask[1] & 2) | (mask[2] & 4) | (mask[3] & 8));
 #endif
+}
+
+INLINE bool any(ints mask) {
+    return lane_bits(mask) != 0;
 }
 
 /* The lanes of a mask, moved to the front. The rest hold anything. */
@@ -144,6 +146,12 @@ INLINE ints compressed(ints value, ints mask) {
 /* `lanes` moved up by one, with the last of `before` coming in. */
 INLINE uints shifted_in(uints before, uints lanes) {
     return __builtin_shufflevector(before, lanes, SEQUENCE(LANES - 1, 1));
+}
+
+/* Writes LANES pairs. */
+INLINE void interleave(floats first, floats second, float *pairs) {
+    FLOATS_AT(pairs) = __builtin_shufflevector(first, second, ZIPPED(0));
+    FLOATS_AT(pairs + LANES) = __builtin_shufflevector(first, second, ZIPPED(LANES / 2));
 }
 
 /* The first and the second members of LANES interleaved pairs. */

@@ -76,11 +76,6 @@ static const trn_parameter parameters[] = {
     {0},
 };
 
-static const trn_parameter outputs[] = {
-    {.name = "output", .type = TRN_TYPE_HEIGHTS, .required = true, .group = "Output", .help = "The terrain"},
-    {0},
-};
-
 enum { HEIGHT_STAGE, EAST_STAGE, NORTH_STAGE };
 
 /* The relief spans this many standard deviations. */
@@ -171,7 +166,7 @@ const trn_operation trn_generate_fbm = {
                  "--method fbm --form ridged --warp 800 --relief 2500 --size 1024x1024 ridges.tif",
                  "--method fbm --like dem.tif --wavelength 500 --relief 20 detail.tif"),
     .parameters = parameters,
-    .outputs = outputs,
+    .outputs = trn_terrain_output,
     .reach = TRN_REACH_POINT,
     .algorithm = &(const trn_algorithm){.settings_size = sizeof(fbm_settings), .generator = &generator},
 };

@@ -110,7 +110,26 @@ static double frequency_of(const trn_fractal *fractal, int rung) {
     return (rung < 0 ? 1 / ratio : ratio) / fractal->wavelength;
 }
 
+static trn_point squeezed(const trn_fractal *fractal, double x, double y) {
+    const trn_point strike = fractal->strike;
+    return (trn_point){(x * strike.x + y * strike.y) / fractal->stretch, y * strike.x - x * strike.y};
+}
+
+static const trn_noise_cells *squeeze(const trn_fractal *fractal, const trn_noise_cells *cells, trn_noise_cells *copy) {
+    *copy = *cells;
+    copy->rotated = true;
+    copy->column_step = squeezed(fractal, cells->column_step.x, cells->column_step.y);
+    for (int y = 0; y < cells->height; y++) {
+        const trn_point row = squeezed(fractal, cells->row_x[y], cells->row_y[y]);
+        copy->row_x[y] = row.x;
+        copy->row_y[y] = row.y;
+    }
+    return copy;
+}
+
 void trn_fractal_sum(trn_fractal_work *work, const trn_fractal *fractal, float *out, ptrdiff_t stride) {
+    trn_noise_cells stretched;
+    const trn_noise_cells *cells = fractal->stretch > 0 ? squeeze(fractal, &work->cells, &stretched) : &work->cells;
     double padded_shares[MOST_OCTAVES + 2] = {0}, *shares = padded_shares + 1;
     share_variance(fractal, shares);
 
@@ -137,7 +156,7 @@ void trn_fractal_sum(trn_fractal_work *work, const trn_fractal *fractal, float *
         set_amplitudes(work, fractal, places, shares, rung, octave);
         group->count += adds_anything(work, octave);
         if (group->count == TRN_NOISE_GROUP || rung == last) {
-            TRN_DISPATCH(trn_noise_add)(&work->cells, group, work->tables, out, stride);
+            TRN_DISPATCH(trn_noise_add)(cells, group, work->tables, out, stride);
             group->continues = true;
             group->count = 0;
         }

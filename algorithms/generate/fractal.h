@@ -11,8 +11,10 @@ typedef struct {
     int octaves;
     double wavelength, persistence, lacunarity;
     double mean, deviation; /* of the sum */
-    bool adding;            /* to what the output holds, in place of `mean` */
-    bool averaged;          /* approximate each cell's mean, and not the value at its centre */
+    double stretch;         /* optional: features are this many times longer along `strike`, a unit vector */
+    trn_point strike;
+    bool adding;   /* to what the output holds, in place of `mean` */
+    bool averaged; /* approximate each cell's mean, and not the value at its centre */
 } trn_fractal;
 
 typedef struct {

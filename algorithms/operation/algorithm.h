@@ -12,7 +12,13 @@ typedef struct {
     size_t work_bytes;  /* per thread, aligned to 64 bytes */
     double nanoseconds; /* per cell, roughly */
     void (*make)(const trn_job *job, const void *settings, trn_raster piece, void *work);
+    /* In place of `make`, for a generator that caches, and so runs its own threads. */
+    trn_status (*fill)(const trn_job *job, const void *settings, trn_raster piece, trn_context *context);
+    bool has_sea; /* cells at or below 0 are water */
 } trn_generator;
+
+/* The table of outputs of every generator. */
+extern const trn_parameter trn_terrain_output[];
 
 /* Halo reach: a state of 32-bit planes advances in steps, each of which sees a bounded distance. */
 typedef struct {

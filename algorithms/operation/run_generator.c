@@ -6,6 +6,11 @@
 
 #include <stdlib.h>
 
+const trn_parameter trn_terrain_output[] = {
+    {.name = "output", .type = TRN_TYPE_HEIGHTS, .required = true, .group = "Output", .help = "The terrain"},
+    {0},
+};
+
 typedef struct {
     const trn_job *job;
     const trn_generator *generator;
@@ -37,7 +42,14 @@ static trn_status run_batches(batch *self, trn_channel *output, int threads, trn
     for (int64_t i = 0; i < batches.count; i++) {
         TRN_TRY(trn_channel_view(output, trn_piece(&batches, i), &self->view, context));
         self->pieces = trn_cut(self->view.window, self->generator->width, self->generator->height);
-        trn_parallel_for(threads, self->pieces.count, make_piece, self);
+        for (int64_t piece = 0; self->generator->fill && piece < self->pieces.count; piece++) {
+            TRN_TRY(self->generator->fill(self->job, self->settings,
+                                          trn_part(self->view, trn_piece(&self->pieces, piece)), context));
+            TRN_TRY(trn_progress(context,
+                                 ((double)i + (double)piece / (double)self->pieces.count) / (double)batches.count));
+        }
+        if (self->generator->make)
+            trn_parallel_for(threads, self->pieces.count, make_piece, self);
         TRN_TRY(trn_channel_write(output, self->view, context));
         TRN_TRY(trn_progress(context, (double)(i + 1) / (double)batches.count));
     }
@@ -46,10 +58,11 @@ static trn_status run_batches(batch *self, trn_channel *output, int threads, trn
 
 trn_status trn_run_generator(const trn_job *job, const trn_generator *generator, const void *settings,
                              trn_context *context) {
-    const size_t affordable = TRN_MAX(trn_memory_budget(context) / 2 / generator->work_bytes, 1);
+    const size_t work_bytes = TRN_MAX(generator->work_bytes, 64);
+    const size_t affordable = TRN_MAX(trn_memory_budget(context) / 2 / work_bytes, 1);
     const int wanted = trn_threads_for(context, (double)trn_cell_count(job->window) * generator->nanoseconds);
     const int threads = (int)TRN_MIN((size_t)wanted, affordable);
-    batch self = {job, generator, settings, .work = aligned_alloc(64, (size_t)threads * generator->work_bytes)};
+    batch self = {job, generator, settings, .work = aligned_alloc(64, (size_t)threads * work_bytes)};
     if (!self.work)
         return trn_out_of_memory(context);
     trn_channel output = {.port = &job->outputs[0]};

@@ -1,4 +1,4 @@
-"""Draws the manual's pictures of generators and droplets. Takes the folder of real DEMs."""
+"""Draws the manual's pictures of generators and droplets. Takes the folder of test data."""
 
 from __future__ import annotations
 
@@ -7,6 +7,7 @@ import sys
 import tempfile
 from pathlib import Path
 
+from osgeo import gdal
 from shading import Panel, draw
 
 IMAGES = Path(__file__).parent.parent / "images"
@@ -16,6 +17,48 @@ def fbm() -> None:
     variants = ["noise=perlin", "noise=simplex", "form=ridged", "form=billow", "warp=800", "persistence=0.35"]
     panels = [Panel(keys, f"TERRAIN:method=fbm,seed=42,size=320,res=50,{keys}") for keys in variants]
     draw(IMAGES / "fbm.jpg", panels, 3)
+
+
+def presets() -> None:
+    views = {"varied": 120, "alpine": 120, "hills": 60, "plateau": 120, "plains": 120, "islands": 240}
+    panels = [
+        Panel(f"{name}, {res} m", f"TERRAIN:seed=42,size=440,res={res},preset={name}", tinted=True, exaggeration=1.5)
+        for name, res in views.items()
+    ]
+    draw(IMAGES / "presets.jpg", panels, 3)
+
+
+def cover() -> None:
+    name = "TERRAIN:seed=42,res=90,size=1320x480,north=-79920"
+    draw(IMAGES / "cover.jpg", [Panel(name, name, tinted=True, exaggeration=1.3)], 1)
+
+
+def zooms(shared: Path, scratch: Path) -> None:
+    """Four cell sizes about one point, each over a real DEM at that size."""
+    real = [
+        ("Pyrenees, SRTM", "corpus/n42e001-pyrenees.tif", 240, "EPSG:32631", (12, 110), 2),
+        ("San Gabriel Mountains", "dems/big-tujunga-30m.tif", 30, None, (0, 250), 1),
+        ("A steep basin", "dems/clipped-mountains-10m.asc", 10, None, (60, 70), 1),
+        ("Oso, LiDAR", "dems/oso-landslide-6ft.tif", 2, "EPSG:32610", (620, 590), 1),
+    ]
+    ours, theirs, side = [], [], 330
+    for title, file, res, crs, corner, exaggeration in real:
+        west, north = (round(metres / res - side / 2) * res for metres in (57_000, 64_000))
+        name = f"TERRAIN:seed=42,size={side},res={res},west={west},north={-north}"
+        ours.append(Panel(f"seed=42, {res} m", name, exaggeration=exaggeration))
+        path = scratch / f"real-{res}.tif"
+        gdal.Warp(
+            str(path),
+            str(shared / file),
+            dstSRS=crs,
+            xRes=res,
+            yRes=res,
+            resampleAlg="cubic",
+            outputType=gdal.GDT_Float32,
+        )
+        feet = 0.3048 if "6ft" in file else 1
+        theirs.append(Panel(f"{title}, {res} m", path, (*corner, side, side), exaggeration=exaggeration * feet))
+    draw(IMAGES / "zooms.jpg", ours + theirs, 4)
 
 
 def droplets(dems: Path, scratch: Path) -> None:
@@ -33,4 +76,7 @@ def droplets(dems: Path, scratch: Path) -> None:
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as folder:
         fbm()
-        droplets(Path(sys.argv[1]), Path(folder))
+        presets()
+        cover()
+        zooms(Path(sys.argv[1]), Path(folder))
+        droplets(Path(sys.argv[1]) / "dems", Path(folder))

@@ -41,7 +41,7 @@ def shade(panel: Panel) -> NDArray[np.float64]:
     light = np.clip((0.707 + 0.5 * east + 0.5 * south) / np.sqrt(1 + east**2 + south**2), 0, 1)[..., None]
     colours = np.repeat(light, 3, axis=-1)
     if panel.tinted:
-        land = LAND(heights / np.nanmax(heights))[..., :3] * (0.3 + 0.85 * light)
+        land = LAND(np.maximum(heights / 3000, 0) ** 0.8)[..., :3] * (0.3 + 0.85 * light)
         sea = SEA(np.sqrt(np.abs(heights) / 3000))[..., :3] * (0.75 + 0.35 * light)
         colours = np.where(heights[..., None] > 0, land, sea)
     return np.asarray(np.clip(np.nan_to_num(colours, nan=1), 0, 1))

@@ -56,6 +56,7 @@ typedef struct {
     trn_scratch_file scratch;
     trn_job job;
     GIntBig former_cache;  /* GDAL's limit, if this run changed it */
+    size_t former_tiles;   /* the same for the tile cache */
     bool threads_withheld; /* from GDAL's readers, by this run */
 } request;
 
@@ -110,7 +111,7 @@ static size_t machine_memory(void) {
     return bytes ? bytes : (bytes = (size_t)CPLGetUsablePhysicalRAM());
 }
 
-/* A stated budget is shared with GDAL's block cache. */
+/* A stated budget is shared with GDAL's block cache and the tile cache. */
 static void share_resources(request *self, trn_context *context) {
     if (self->resources.threads != TRN_AUTO)
         context->threads = (int)self->resources.threads;
@@ -127,7 +128,10 @@ static void share_resources(request *self, trn_context *context) {
     }
     const GIntBig cache = TRN_MIN((GIntBig)context->memory_budget / 8, GDALGetCacheMax64());
     self->former_cache = GDALGetCacheMax64();
-    context->memory_budget -= (size_t)cache;
+    self->former_tiles = trn_cache_inspect().limit;
+    const size_t tiles = TRN_MIN(context->memory_budget / (self->operation->inputs ? 16 : 4), self->former_tiles);
+    trn_cache_set_limit(tiles);
+    context->memory_budget -= (size_t)cache + tiles;
     GDALSetCacheMax64(cache);
 }
 
@@ -242,6 +246,8 @@ static void release(request *self) {
         CPLSetThreadLocalConfigOption("GDAL_NUM_THREADS", NULL);
     if (self->former_cache)
         GDALSetCacheMax64(self->former_cache);
+    if (self->former_tiles)
+        trn_cache_set_limit(self->former_tiles);
 }
 
 trn_status trn_geo_run_lent(const char *verb, const char *const *arguments, trn_loan *loan, trn_report *report,

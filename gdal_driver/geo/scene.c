@@ -5,6 +5,7 @@
 #include "recipe_parts.h"
 #include "registry.h"
 #include "support.h"
+#include "terrain/cache.h"
 
 #include <cpl_string.h>
 #include <math.h>
@@ -14,6 +15,12 @@ static const double default_cell_m = 30;
 const char *trn_after_prefix(const char *text) {
     text = trn_skip_blanks(text);
     return STARTS_WITH_CI(text, TRN_PREFIX) ? text + strlen(TRN_PREFIX) : NULL;
+}
+
+static void configure_cache(void) {
+    const char *megabytes = CPLGetConfigOption("TERRAIN_CACHEMAX", NULL);
+    if (megabytes)
+        trn_cache_set_limit((size_t)TRN_CLAMP(CPLAtoGIntBig(megabytes), 0, 1 << 24) << 20);
 }
 
 /* Opening one raster may open another scene; a chain this long is taken for a loop. */
@@ -101,6 +108,7 @@ static trn_status make_scene(const trn_recipe *recipe, const char *folder, bool 
     const trn_placement *keys = &recipe->placement;
     trn_grid *grid = &scene->frame.grid;
     *scene = (trn_scene){0};
+    configure_cache();
     TRN_TRY(keys->like ? frame_like(keys->like, folder, &scene->frame, context)
                        : frame_from_keys(keys, cells_only, &scene->frame, context));
     if (grid->ground == TRN_GROUND_MERCATOR && keys->lengths == TRN_LENGTHS_MAP)
@@ -180,6 +188,10 @@ trn_status trn_scene_open(const char *name, CSLConstList options, trn_scene *sce
 }
 
 void trn_scene_release(trn_scene *scene) {
+    const trn_cache_state cache = trn_cache_inspect();
+    if (scene->recipe && cache.tiles_made > 0)
+        CPLDebug("TERRAIN", "%lld tiles made so far; %lld held in %zu MiB", (long long)cache.tiles_made,
+                 (long long)cache.tiles, cache.bytes >> 20);
     trn_recipe_free(scene->recipe);
     scene->recipe = NULL;
     trn_frame_release(&scene->frame);
@@ -199,5 +211,8 @@ void trn_stamp(GDALMajorObjectH dataset, const trn_recipe *recipe) {
     char *stamp = trn_stamp_text(recipe);
     GDALSetMetadataItem(dataset, "TERRAIN_RECIPE", stamp, NULL);
     GDALSetMetadataItem(dataset, "TERRAIN_VERSION", trn_version(), NULL);
+    const trn_generator *generator = recipe->operation->algorithm->generator;
+    if (generator && generator->has_sea)
+        GDALSetMetadataItem(dataset, "TERRAIN_SEA_LEVEL", "0", NULL);
     free(stamp);
 }

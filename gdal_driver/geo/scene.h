@@ -30,7 +30,7 @@ void trn_scene_release(trn_scene *scene);
 /* The value of TERRAIN_RECIPE. Release it with free(). NULL if memory ran out. */
 char *trn_stamp_text(const trn_recipe *recipe);
 
-/* Stamps a dataset with how it was made: TERRAIN_RECIPE and TERRAIN_VERSION. */
+/* Stamps a dataset with how it was made: TERRAIN_RECIPE, TERRAIN_VERSION, and TERRAIN_SEA_LEVEL if it has a sea. */
 void trn_stamp(GDALMajorObjectH dataset, const trn_recipe *recipe);
 
 #endif

@@ -16,27 +16,29 @@ _Same = TypeVar("_Same", bound=Labelled | MaskedArray[Any, Any])
 __all__ = ["generate", "erode", "drain", "flow", "streams", "info"]
 
 class _GenerateOptions(TypedDict, total=False):
-    method: Literal["fbm"] | None
-    """fbm: Generate fractal noise terrain."""
+    method: Literal["rivers", "fbm"] | None
+    """rivers: Generate endless terrain whose rivers all reach the sea. fbm: Generate fractal noise terrain."""
     seed: int | None
     """Picks one of 2^64 outcomes. The same seed always gives the same result. [default 0]"""
-    relief: float | None
-    """Height range. Nearly all of the ground lies between 0 and this. [m; 0 to 1000000; default 1500.0]"""
-    wavelength: float | None
-    """Size of the largest hills: the lattice spacing of the first octave. [m; 0.001 to 1000000000; default 8000.0]"""
-    noise: Literal["perlin", "simplex"] | None
-    """Perlin is the faster; simplex shows less of the grid's directions. [default 'perlin']"""
-    form: Literal["plain", "ridged", "billow"] | None
-    """Ridged has sharp crests; billow has rounded hills and sharp valleys. [default 'plain']"""
-    warp: float | None
-    """How far the ground is typically pushed sideways. Try a tenth of the wavelength. [m; 0 to 10000000; default
-    0.0]"""
-    octaves: int | None
-    """Layers of noise. Add one each time that the cell size halves. [1 to 32; default 8]"""
-    persistence: float | None
-    """Height of each octave over that of the one before. Higher is rougher. [0 to 1; default 0.5]"""
-    lacunarity: float | None
-    """Wavelength of each octave over that of the next. [1.1 to 8; default 2.0]"""
+    preset: Literal["varied", "alpine", "hills", "plateau", "plains", "islands"] | None
+    """(rivers) The kind of country. It sets each of the following that is left at auto. [default 'varied']"""
+    relief: float | Literal["auto"] | None
+    """(rivers) About how high the highest ranges rise. [m; 10 to 10000; default 'auto'] (fbm) Height range. Nearly
+    all of the ground lies between 0 and this. [m; 0 to 1000000; default 1500.0]"""
+    land: float | Literal["auto"] | None
+    """(rivers) Share of the world that is above the sea. [0 to 1; default 'auto']"""
+    valley_spacing: float | Literal["auto"] | None
+    """(rivers) Distance between the smallest valleys. [m; 50 to 3000; default 'auto']"""
+    ruggedness: float | Literal["auto"] | None
+    """(rivers) From rounded, soil-covered slopes to steep rock and sharp crests. [0 to 1; default 'auto']"""
+    mountains: float | Literal["auto"] | None
+    """(rivers) Share of the land that is high ground, and not foothills or basins. [0 to 1; default 'auto']"""
+    plateaus: float | Literal["auto"] | None
+    """(rivers) Share of the land where flat-lying beds make tablelands and canyons. [0 to 1; default 'auto']"""
+    floodplains: float | Literal["auto"] | None
+    """(rivers) How wide valley floors are. [0 to 1; default 'auto']"""
+    landmass: float | Literal["auto"] | None
+    """(rivers) About how far it is across a continent or an island. [m; 5000 to 2000000; default 'auto']"""
     size: int | tuple[int, int] | str | None
     """Width and height of the raster. [cells; 1 to 2147483647; default '4096x4096']"""
     res: float | tuple[float, float] | str | None
@@ -63,6 +65,22 @@ class _GenerateOptions(TypedDict, total=False):
     max_memory: int | str | None
     """Memory to work in, such as 512M. Auto is half of the machine's. The result does not depend on it. [1048576 to
     1.125899907e+15; default 'auto']"""
+    wavelength: float | None
+    """(fbm) Size of the largest hills: the lattice spacing of the first octave. [m; 0.001 to 1000000000; default
+    8000.0]"""
+    noise: Literal["perlin", "simplex"] | None
+    """(fbm) Perlin is the faster; simplex shows less of the grid's directions. [default 'perlin']"""
+    form: Literal["plain", "ridged", "billow"] | None
+    """(fbm) Ridged has sharp crests; billow has rounded hills and sharp valleys. [default 'plain']"""
+    warp: float | None
+    """(fbm) How far the ground is typically pushed sideways. Try a tenth of the wavelength. [m; 0 to 10000000;
+    default 0.0]"""
+    octaves: int | None
+    """(fbm) Layers of noise. Add one each time that the cell size halves. [1 to 32; default 8]"""
+    persistence: float | None
+    """(fbm) Height of each octave over that of the one before. Higher is rougher. [0 to 1; default 0.5]"""
+    lacunarity: float | None
+    """(fbm) Wavelength of each octave over that of the next. [1.1 to 8; default 2.0]"""
     progress: Callable[[float], object] | None
     """Called with the share done, from 0 to 1. It cancels the run by returning False or by raising."""
 
@@ -76,45 +94,51 @@ class _GenerateResults(_GenerateOptions, total=False):
 
 @overload
 def generate(output: PathName, *, like: Raster | None = None, **options: Unpack[_GenerateFiles]) -> Path:
-    """Generate fractal noise terrain.
+    """Generate endless terrain whose rivers all reach the sea.
 
-    Sums octaves of Perlin or simplex noise. It is the fastest method, and a good start for erosion. It has no
-    drainage of its own."""
+    Ranges, plateaus, plains and coasts, carved by a drainage network that holds from continents down to gullies.
+    Land is above 0 and has no pit and no flat; everything at or below 0 is water. Any cell size shows the same
+    landscape."""
 
 @overload
 def generate(output: None = None, *, like: _Same, **options: Unpack[_GenerateFiles]) -> _Same:
-    """Generate fractal noise terrain.
+    """Generate endless terrain whose rivers all reach the sea.
 
-    Sums octaves of Perlin or simplex noise. It is the fastest method, and a good start for erosion. It has no
-    drainage of its own."""
+    Ranges, plateaus, plains and coasts, carved by a drainage network that holds from continents down to gullies.
+    Land is above 0 and has no pit and no flat; everything at or below 0 is water. Any cell size shows the same
+    landscape."""
 
 @overload
 def generate(output: None = None, *, like: Raster | None = None, **options: Unpack[_GenerateFiles]) -> NDArray[Any]:
-    """Generate fractal noise terrain.
+    """Generate endless terrain whose rivers all reach the sea.
 
-    Sums octaves of Perlin or simplex noise. It is the fastest method, and a good start for erosion. It has no
-    drainage of its own."""
+    Ranges, plateaus, plains and coasts, carved by a drainage network that holds from continents down to gullies.
+    Land is above 0 and has no pit and no flat; everything at or below 0 is water. Any cell size shows the same
+    landscape."""
 
 @overload
 def generate(output: None = None, *, like: _Same, **options: Unpack[_GenerateResults]) -> Results[_Same]:
-    """Generate fractal noise terrain.
+    """Generate endless terrain whose rivers all reach the sea.
 
-    Sums octaves of Perlin or simplex noise. It is the fastest method, and a good start for erosion. It has no
-    drainage of its own."""
+    Ranges, plateaus, plains and coasts, carved by a drainage network that holds from continents down to gullies.
+    Land is above 0 and has no pit and no flat; everything at or below 0 is water. Any cell size shows the same
+    landscape."""
 
 @overload
 def generate(output: None = None, *, like: Raster | None = None, **options: Unpack[_GenerateResults]) -> Results[NDArray[Any]]:
-    """Generate fractal noise terrain.
+    """Generate endless terrain whose rivers all reach the sea.
 
-    Sums octaves of Perlin or simplex noise. It is the fastest method, and a good start for erosion. It has no
-    drainage of its own."""
+    Ranges, plateaus, plains and coasts, carved by a drainage network that holds from continents down to gullies.
+    Land is above 0 and has no pit and no flat; everything at or below 0 is water. Any cell size shows the same
+    landscape."""
 
 @overload
 def generate(output: PathName, *, like: Raster | None = None, **options: Unpack[_GenerateResults]) -> Results[Any]:
-    """Generate fractal noise terrain.
+    """Generate endless terrain whose rivers all reach the sea.
 
-    Sums octaves of Perlin or simplex noise. It is the fastest method, and a good start for erosion. It has no
-    drainage of its own."""
+    Ranges, plateaus, plains and coasts, carved by a drainage network that holds from continents down to gullies.
+    Land is above 0 and has no pit and no flat; everything at or below 0 is water. Any cell size shows the same
+    landscape."""
 
 class _ErodeOptions(TypedDict, total=False):
     method: Literal["droplet"] | None

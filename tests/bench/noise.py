@@ -54,8 +54,8 @@ def reader(keys: str, out: np.ndarray, threads: int = 1) -> Callable[[], object]
     return read
 
 
-def first_look(side: int) -> None:
-    dataset = gdal.Open(f"TERRAIN:seed=42,size={side}")
+def first_look(keys: str) -> None:
+    dataset = gdal.Open(f"TERRAIN:{keys}")
     band = dataset.GetRasterBand(1)
     band.GetStatistics(True, True)
     band.ReadAsArray(buf_xsize=1024, buf_ysize=1024)
@@ -77,5 +77,5 @@ def run() -> None:
     for keys in ("noise=perlin", "noise=simplex", "warp=1500", "form=ridged", "crs=EPSG:4326,north=60"):
         two, one = best_times(*(reader(f"method=fbm,{keys}", out, threads) for threads in (2, 1)), rounds=30)
         row(f"{keys}, two threads", "Mpx/s", out.size / 1e6, two, "one thread", one)
-    huge, small = best_times(partial(first_look, 1_000_000), partial(first_look, SIDE), rounds=7)
+    huge, small = best_times(*(partial(first_look, f"method=fbm,size={side}") for side in (1_000_000, SIDE)), rounds=7)
     row("open, statistics, 1024^2 view at 1,000,000^2", "1/s", 1, huge, f"at {SIDE}^2", small)

@@ -3,13 +3,20 @@
 
 #include <inttypes.h>
 
-enum { PLANE, FAR, ROTATED, GEOGRAPHIC, MERCATOR };
+enum { PLANE, FAR, ROTATED, GEOGRAPHIC, MERCATOR, COARSE, CONTINENTAL };
 
 static const struct {
     const char *verb, *text;
     int grid;
     uint64_t hash;
 } cases[] = {
+    {"generate", "method=rivers,seed=42", PLANE, 0x8358EEA85F64F11FU},
+    {"generate", "method=rivers,preset=alpine", FAR, 0x12C303FB9E18C6E4U},
+    {"generate", "method=rivers,preset=hills", ROTATED, 0x7F19BDFEEA97B321U},
+    {"generate", "method=rivers,preset=plateau", GEOGRAPHIC, 0x85C331CC9833DF36U},
+    {"generate", "method=rivers,preset=plains", MERCATOR, 0x1F8229A2D92CF52DU},
+    {"generate", "method=rivers,preset=islands", COARSE, 0x5DCEEDAB6AA3E32EU},
+    {"generate", "method=rivers,land=1", CONTINENTAL, 0xE454C6C49FFFAAFDU},
     {"generate", "method=fbm,seed=42", PLANE, 0x55F09C4BD898159DU},
     {"generate", "method=fbm,seed=-1,noise=simplex,octaves=11,lacunarity=1.87", FAR, 0xA715915B8B93BDFAU},
     {"generate", "method=fbm,form=ridged,warp=700", GEOGRAPHIC, 0x01C88B5642362D96U},
@@ -25,11 +32,10 @@ static const struct {
 };
 
 static trn_grid grid_of(int kind) {
-    static const double transforms[][6] = {{0, 10, 0, 0, 0, -10},
-                                           {-2e7, 0.1, 0, 9e6, 0, -0.1},
-                                           {1000, 8, 6, 2000, 6, -8},
-                                           {120, 1e-4, 0, 61, 0, -1e-4},
-                                           {1e6, 20, 0, 8e6, 0, -20}};
+    static const double transforms[][6] = {{0, 10, 0, 0, 0, -10},           {-2e7, 0.1, 0, 9e6, 0, -0.1},
+                                           {1000, 8, 6, 2000, 6, -8},       {120, 1e-4, 0, 61, 0, -1e-4},
+                                           {1e6, 20, 0, 8e6, 0, -20},       {0, 240, 0, 0, 0, -240},
+                                           {-3e6, 20000, 0, 3e6, 0, -20000}};
     trn_grid grid = trn_grid_plane(301, 270, 1);
     memcpy(grid.transform, transforms[kind], sizeof grid.transform);
     grid.ground = kind == GEOGRAPHIC ? TRN_GROUND_GEOGRAPHIC

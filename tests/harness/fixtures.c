@@ -86,6 +86,12 @@ double figure(const trn_report *report, const char *key) {
     return !entry ? NAN : entry->type == TRN_ENTRY_REAL ? entry->real : (double)entry->integer;
 }
 
+void empty_cache(void) {
+    const size_t limit = trn_cache_inspect().limit;
+    trn_cache_set_limit(0);
+    trn_cache_set_limit(limit);
+}
+
 trial new_trial(const trn_operation *operation, int width, int height) {
     char text[100] = "";
     if (operation->method)
@@ -101,6 +107,8 @@ trial new_trial(const trn_operation *operation, int width, int height) {
 }
 
 trial trial_for_window(const trial *original, trn_window window) {
+    /* Or the job would only read back what the last one left in the cache. */
+    empty_cache();
     trial made = {.job = original->job, .outputs = original->outputs};
     made.job.window = window;
     const trn_parameter *rows = trn_recipe_operation(made.job.recipe)->outputs;

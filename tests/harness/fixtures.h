@@ -25,6 +25,8 @@ trn_raster processed(const char *verb, const char *text, trn_grid grid, trn_rast
 /* Whether two rasters have the same bits wherever `part` has cells. */
 bool same_bits(trn_raster whole, trn_raster part);
 
+void empty_cache(void);
+
 uint64_t hash_of(trn_raster raster);
 double figure(const trn_report *report, const char *key);
 

@@ -5,6 +5,7 @@
 #ifndef TERRAIN_TERRAIN_H
 #define TERRAIN_TERRAIN_H
 
+#include "terrain/cache.h"
 #include "terrain/context.h"
 #include "terrain/grid.h"
 #include "terrain/job.h"
