@@ -10,11 +10,11 @@ static const struct {
     int grid;
     uint64_t hash;
 } cases[] = {
-    {"generate", "method=rivers,seed=42", PLANE, 0x8358EEA85F64F11FU},
-    {"generate", "method=rivers,preset=alpine", FAR, 0x12C303FB9E18C6E4U},
-    {"generate", "method=rivers,preset=hills", ROTATED, 0x7F19BDFEEA97B321U},
-    {"generate", "method=rivers,preset=plateau", GEOGRAPHIC, 0x85C331CC9833DF36U},
-    {"generate", "method=rivers,preset=plains", MERCATOR, 0x1F8229A2D92CF52DU},
+    {"generate", "method=rivers,seed=42", PLANE, 0x42F6D0843BA4657EU},
+    {"generate", "method=rivers,preset=alpine", FAR, 0x87514CBE385D0C6DU},
+    {"generate", "method=rivers,preset=hills", ROTATED, 0xA4A890E47050E363U},
+    {"generate", "method=rivers,preset=plateau", GEOGRAPHIC, 0xA882C982023839E3U},
+    {"generate", "method=rivers,preset=plains", MERCATOR, 0xB85595398E52290EU},
     {"generate", "method=rivers,preset=islands", COARSE, 0x5DCEEDAB6AA3E32EU},
     {"generate", "method=rivers,land=1", CONTINENTAL, 0xE454C6C49FFFAAFDU},
     {"generate", "method=fbm,seed=42", PLANE, 0x55F09C4BD898159DU},

@@ -115,9 +115,9 @@ TEST(a_reader_of_single_rows_makes_no_tile_twice) {
 }
 
 TEST(a_preset_fills_only_what_was_left_at_auto) {
-    trn_recipe *recipe = recipe_of("generate", "preset=ALPINE,land=0.5,relief=auto");
+    trn_recipe *recipe = recipe_of("generate", "preset=ALPINE,land=0.4,relief=auto");
     char *text = trn_recipe_text(recipe);
-    CHECK(strstr(text, "method=rivers") && strstr(text, "relief=5500,land=0.5,"));
+    CHECK(strstr(text, "method=rivers") && strstr(text, "relief=5500,land=0.4,"));
     free(text);
     trn_recipe_free(recipe);
 }

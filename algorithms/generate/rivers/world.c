@@ -92,7 +92,7 @@ void trn_world_choose_fields(trn_world *world, trn_fractal_work *work) {
         massif->stretch = 2.8;
         massif->strike = (trn_point){trn_cos(strike + 1.1 * i), trn_sin(strike + 1.1 * i)};
     }
-    choose_for_home(&world->fields[TRN_FIELD_CONTINENT], -0.45, 0.88, landmass < 200e3 ? 1.3 : 0.3, work);
+    choose_for_home(&world->fields[TRN_FIELD_CONTINENT], 0.05, 0.88, landmass < 200e3 ? 1.3 : 0.55, work);
     choose_for_home(&world->fields[TRN_FIELD_PROVINCE], 0.3, 0.6, 0.3, work);
     choose_for_home(&world->fields[TRN_FIELD_BELT], 0, 0.55, 0.7, work);
 }
