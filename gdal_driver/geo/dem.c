@@ -106,7 +106,8 @@ trn_status trn_dem_open(const char *name, const trn_reading *reading, trn_dem *d
                         trn_context *context) {
     *dem = (trn_dem){.name = name};
     TRN_TRY(trn_open_raster(name, &dem->dataset, context));
-    TRN_TRY(choose_band(dem, reading->band, context));
+    const bool lone = reading->lone_band_serves && GDALGetRasterCount(dem->dataset) == 1;
+    TRN_TRY(choose_band(dem, lone ? 1 : reading->band, context));
     TRN_TRY(choose_nodata(dem, reading->nodata, context));
     TRN_TRY(place(dem, reading, report, context));
     dem->scale = GDALGetRasterScale(dem->band, NULL);

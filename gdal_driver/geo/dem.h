@@ -12,6 +12,7 @@ typedef struct {
     const char *nodata, *crs;
     int z_unit;
     double res[2];
+    bool lone_band_serves; /* whatever `band` is */
 } trn_reading;
 
 extern const trn_parameter trn_reading_parameters[];

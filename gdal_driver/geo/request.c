@@ -1,10 +1,8 @@
 /* Runs an operation on files: reads the keys, opens the inputs, stages the outputs, and publishes them. */
-#include "describe.h"
 #include "forks.h"
 #include "gdal_errors.h"
-#include "lattice.h"
+#include "inputs.h"
 #include "output.h"
-#include "overlay.h"
 #include "recipe_parts.h"
 #include "registry.h"
 #include "reporting.h"
@@ -42,16 +40,14 @@ static const trn_parameter resource_parameters[] = {
 
 typedef struct {
     const trn_operation *operation;
-    const char *input_names[TRN_MAX_PORTS], *output_names[TRN_MAX_PORTS];
-    trn_reading reading;
+    const char *output_names[TRN_MAX_PORTS];
+    trn_inputs inputs;
     trn_writing writing;
     resources resources;
     trn_loan *loan;
 
     trn_recipe *recipe, *settled;
     trn_scene scene;
-    trn_dem dem;
-    trn_overlay overlays[TRN_MAX_PORTS];
     trn_output outputs[TRN_MAX_PORTS];
     trn_scratch_file scratch;
     trn_job job;
@@ -60,14 +56,14 @@ typedef struct {
     bool threads_withheld; /* from GDAL's readers, by this run */
 } request;
 
-enum { OWN_TABLES = 5 };
+enum { OWN_TABLES = 4 + TRN_INPUT_TABLES };
 
 static void list_bindings(const trn_operation *operation, request *self, trn_binding *bindings) {
-    bindings[0] = (trn_binding){operation->inputs, self->input_names};
+    bindings[0] = (trn_binding){operation->inputs, self->inputs.names};
     bindings[1] = (trn_binding){operation->outputs, self->output_names};
-    bindings[2] = (trn_binding){operation->inputs ? trn_reading_parameters : NULL, &self->reading};
-    bindings[3] = (trn_binding){operation->outputs ? trn_writing_parameters : NULL, &self->writing};
-    bindings[4] = (trn_binding){resource_parameters, &self->resources};
+    trn_inputs_bindings(operation, &self->inputs, bindings + 2);
+    bindings[OWN_TABLES - 2] = (trn_binding){operation->outputs ? trn_writing_parameters : NULL, &self->writing};
+    bindings[OWN_TABLES - 1] = (trn_binding){resource_parameters, &self->resources};
     bindings[OWN_TABLES] = (trn_binding){0};
 }
 
@@ -78,7 +74,7 @@ int trn_geo_tables(const trn_operation *operation, const trn_parameter *tables[T
     const trn_parameter *in_order[] = {
         own[0].table, operation->parameters, trn_is_generator(operation) ? trn_placement_parameters() : NULL,
         own[1].table, own[2].table,          own[3].table,
-        own[4].table};
+        own[4].table, own[5].table};
     int count = 0;
     for (int i = 0; i < TRN_COUNT(in_order); i++)
         if (in_order[i])
@@ -101,7 +97,7 @@ static trn_status read_keys(request *self, const char *verb, const char *const *
     trn_binding bindings[OWN_TABLES + 1];
     list_bindings(self->operation, self, bindings);
     TRN_TRY(trn_recipe_new(self->operation, &pairs, bindings, &self->recipe, context));
-    TRN_TRY(require_names(self->operation->inputs, self->input_names, context));
+    TRN_TRY(require_names(self->operation->inputs, self->inputs.names, context));
     return require_names(self->operation->outputs, self->output_names, context);
 }
 
@@ -166,28 +162,6 @@ static trn_status reserve_outputs(request *self, trn_context *context) {
     return TRN_OK;
 }
 
-/* The first input is the DEM, whose grid the others are read on. */
-static trn_status open_inputs(request *self, trn_report *report, trn_context *context) {
-    TRN_TRY(trn_dem_open(self->input_names[0], &self->reading, &self->dem, report, context));
-    self->job.recipe = self->recipe;
-    self->job.grid = self->dem.frame.grid;
-    TRN_TRY(trn_grid_check(&self->job.grid, context));
-    if (self->operation->any_height_unit) {
-        self->job.height_unit = self->dem.metres;
-        self->dem.metres = 1;
-    }
-    TRN_TRY(trn_dem_port(&self->dem, &self->job.inputs[0], context));
-    for (int i = 1; i < TRN_MAX_PORTS; i++)
-        if (self->input_names[i]) {
-            TRN_TRY(trn_overlay_open(self->input_names[i], &self->operation->inputs[i], &self->dem.frame,
-                                     &self->overlays[i], report, context));
-            self->job.inputs[i] = (trn_port){.transfer = trn_overlay_read, .data = &self->overlays[i]};
-        }
-    if (!self->operation->outputs)
-        trn_describe_file(&self->dem, report);
-    return TRN_OK;
-}
-
 static trn_status open_scene(request *self, trn_context *context) {
     TRN_TRY(self->loan->cells_only ? trn_scene_of_cells(self->recipe, &self->scene, context)
                                    : trn_scene_of(self->recipe, NULL, &self->scene, context));
@@ -205,18 +179,20 @@ static trn_status report_recipe(const trn_recipe *recipe, trn_report *report, tr
 
 static trn_status serve(request *self, trn_report *report, trn_context *context) {
     const bool generating = trn_is_generator(self->operation);
-    const trn_frame *frame = generating ? &self->scene.frame : &self->dem.frame;
+    const trn_frame *frame = generating ? &self->scene.frame : &self->inputs.dem.frame;
     trn_loan *loan = self->loan;
     share_resources(self, context);
     TRN_TRY(reserve_outputs(self, context));
-    TRN_TRY(generating ? open_scene(self, context) : open_inputs(self, report, context));
+    self->job.recipe = self->recipe;
+    TRN_TRY(generating ? open_scene(self, context) : trn_inputs_open(&self->inputs, &self->job, report, context));
     if (loan->window.width)
         self->job.window = trn_frame_turn(frame, loan->window);
     TRN_TRY(trn_settle(&self->job, &self->settled, &loan->halo, context));
     self->job.recipe = self->settled;
     for (int i = 0; i < TRN_MAX_PORTS; i++)
         if (self->output_names[i]) {
-            TRN_TRY(trn_output_create(&self->outputs[i], frame, generating ? NULL : &self->dem, &self->job, context));
+            TRN_TRY(trn_output_create(&self->outputs[i], frame, generating ? NULL : &self->inputs.dem, &self->job,
+                                      context));
             self->job.outputs[i] = trn_output_port(&self->outputs[i]);
         }
     if (loan->settle_only)
@@ -233,12 +209,10 @@ static trn_status serve(request *self, trn_report *report, trn_context *context)
 
 static void release(request *self) {
     trn_scratch_close(&self->scratch);
-    for (int i = 0; i < TRN_MAX_PORTS; i++) {
+    for (int i = 0; i < TRN_MAX_PORTS; i++)
         if (self->outputs[i].row)
             trn_output_close(&self->outputs[i]);
-        trn_overlay_close(&self->overlays[i]);
-    }
-    trn_dem_close(&self->dem);
+    trn_inputs_close(&self->inputs);
     trn_scene_release(&self->scene);
     trn_recipe_free(self->settled);
     trn_recipe_free(self->recipe);

@@ -26,6 +26,12 @@ typedef struct {
     trn_status (*transfer)(void *data, trn_raster piece, trn_context *context);
     void *data;
     trn_status (*take_line)(void *data, const trn_line *line, trn_context *context); /* a vector output has only this */
+
+    /* What may be known of a DEM that has a grid of its own. */
+    const char *name;
+    trn_window extent; /* it is NaN outside this, unless this is zeroed */
+    double cell_ratio; /* the side of its own cells, in cells of the job; 0 is 1 */
+    bool resampled, invented;
 } trn_port;
 
 /* Temporary storage for the state of a run that does not fit its memory budget. */

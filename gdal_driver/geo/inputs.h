@@ -1,0 +1,29 @@
+/* An operation's inputs: opened, and seen on one grid. */
+#ifndef TRN_INPUTS_H
+#define TRN_INPUTS_H
+
+#include "further_dem.h"
+#include "overlay.h"
+
+enum { TRN_INPUT_TABLES = 2 };
+
+typedef struct {
+    const char *names[TRN_MAX_PORTS];
+    trn_reading reading;
+    trn_further_reading further_reading;
+
+    trn_dem dem; /* whose frame, unit and nodata the outputs take */
+    trn_overlay overlays[TRN_MAX_PORTS];
+    trn_further_dem *further; /* one for each name */
+    int count;
+} trn_inputs;
+
+/* Gives the tables of keys that say how the operation's inputs are read. Those that it does not take are NULL. */
+void trn_inputs_bindings(const trn_operation *operation, trn_inputs *inputs, trn_binding bindings[TRN_INPUT_TABLES]);
+
+/* Sets the grid and the input ports of a job that has its recipe. */
+trn_status trn_inputs_open(trn_inputs *inputs, trn_job *job, trn_report *report, trn_context *context);
+
+void trn_inputs_close(trn_inputs *inputs);
+
+#endif
