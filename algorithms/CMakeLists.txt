@@ -72,9 +72,11 @@ terrain_layer(generate USES trn_operation
             generate/rivers/settle_kernel.c)
 terrain_presets(generate rivers)
 
-terrain_layer(erode USES trn_operation
+terrain_layer(erode USES trn_operation trn_hydrology
     SOURCES erode/bed.c erode/droplet.c erode/droplet_round.c
-    KERNELS erode/brush_kernel.c erode/droplet_kernel.c)
+            erode/stream_power.c erode/stream_power_ground.c erode/stream_power_rivers.c
+    KERNELS erode/brush_kernel.c erode/droplet_kernel.c
+            erode/stream_power_kernel.c)
 
 terrain_layer(inspect USES trn_operation SOURCES inspect/info.c)
 

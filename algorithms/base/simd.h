@@ -116,6 +116,26 @@ INLINE floats square_root(floats value) {
 #endif
 }
 
+typedef uint8_t bytes __attribute__((vector_size(LANES)));
+typedef uint16_t halves __attribute__((vector_size(2 * LANES)));
+
+INLINE ints widened_halves(const uint16_t *values) {
+#if LANES == 16
+    return (ints)_mm512_cvtepu16_epi32(_mm256_loadu_epi16(values));
+#else
+    return __builtin_convertvector(VECTOR_AT(halves, values), ints);
+#endif
+}
+
+/* GCC widens bytes one at a time unless it is shown the instruction, or goes by way of 16 bits. */
+INLINE ints widened_bytes(const uint8_t *values) {
+#if LANES == 16
+    return (ints)_mm512_cvtepu8_epi32(_mm_loadu_epi8(values));
+#else
+    return __builtin_convertvector(__builtin_convertvector(VECTOR_AT(bytes, values), halves), ints);
+#endif
+}
+
 /* A bit for each lane of a comparison. */
 INLINE uint32_t lane_bits(ints mask) {
 #if LANES == 16

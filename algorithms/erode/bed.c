@@ -134,9 +134,13 @@ trn_status trn_bed_conclude(const trn_job *job, const trn_bed_settings *bed, con
     trn_report_integer(report, "eroded_quanta", lowered);
     trn_report_integer(report, "deposited_quanta", raised);
     trn_report_integer(report, "exported_quanta", exported);
-    trn_report_integer(report, "water_cells", tallies[TRN_BED_WATER]);
-    trn_report_integer(report, "protected_cells", tallies[TRN_BED_PROTECTED]);
-    if (tallies[TRN_BED_WATER] > 0)
-        trn_report_assumption(report, "exactly level ground is standing water, and is kept as it is (option water)");
+    trn_bed_report_kept(report, tallies[TRN_BED_WATER], tallies[TRN_BED_PROTECTED]);
     return TRN_OK;
+}
+
+void trn_bed_report_kept(trn_report *report, int64_t water, int64_t masked) {
+    trn_report_integer(report, "water_cells", water);
+    trn_report_integer(report, "protected_cells", masked);
+    if (water > 0)
+        trn_report_assumption(report, "exactly level ground is standing water, and is kept as it is (option water)");
 }

@@ -32,14 +32,15 @@ typedef struct {
 
 enum { TRN_WATER_KEEP, TRN_WATER_ERODE };
 
+#define TRN_WATER_PARAMETER(settings, member)                                                                  \
+    {                                                                                                          \
+        .name = "water", TRN_VALUE(CHOICE, settings, member), .initial = "keep", TRN_CHOICES("keep", "erode"), \
+        .group = "Ground",                                                                                     \
+        .help = "Whether lakes and sea, which are exactly level over 5 x 5 cells, keep their level and shores" \
+    }
+
 #define TRN_BED_PARAMETERS(settings)                                                                            \
-    {.name = "water",                                                                                           \
-     TRN_VALUE(CHOICE, settings, bed.water),                                                                    \
-     .initial = "keep",                                                                                         \
-     TRN_CHOICES("keep", "erode"),                                                                              \
-     .group = "Ground",                                                                                         \
-     .help = "Whether lakes and sea, which are exactly level over 5 x 5 cells, keep their level and shores"},   \
-    {                                                                                                           \
+    TRN_WATER_PARAMETER(settings, bed.water), {                                                                 \
         .name = "quantum", TRN_VALUE(REAL, settings, bed.quantum), .initial = "auto", .min = 1e-15, .max = 1e6, \
         .unit = "m", .group = "Ground", .advanced = true,                                                       \
         .help = "Smallest change of height. Auto is a few millionths of a cell"                                 \
@@ -82,5 +83,8 @@ void trn_bed_finish(const trn_tile *tile, const trn_bed_settings *bed, trn_windo
 /* Reports the volumes, and fails if a whole run's do not balance. */
 trn_status trn_bed_conclude(const trn_job *job, const trn_bed_settings *bed, const int64_t *tallies, trn_report *report,
                             trn_context *context);
+
+/* Reports the cells that were kept as they are. */
+void trn_bed_report_kept(trn_report *report, int64_t water, int64_t masked);
 
 #endif

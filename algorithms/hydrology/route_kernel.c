@@ -2,9 +2,6 @@
 
 #include "simd.h"
 
-typedef uint8_t bytes __attribute__((vector_size(LANES)));
-typedef uint16_t halves __attribute__((vector_size(2 * LANES)));
-
 /* A flat is half as hard to cross under water this deep, as a share of the cell. */
 static const float easy_depth = 0.002F;
 
@@ -45,7 +42,7 @@ void TRN_KERNEL(trn_direct_slopes)(const trn_block *block, void *coast) {
             ints is_sea =
                 isnan(sea.sea_level) ? (direction == TRN_FLAT) & (level == 0) & (depth == 0) : level <= sea.sea_level;
             if (flags)
-                is_sea |= (__builtin_convertvector(VECTOR_AT(bytes, flags + x), ints) & sea.sea_flags) != 0;
+                is_sea |= (widened_bytes(flags + x) & sea.sea_flags) != 0;
             direction = choose_ints(on_margin & (direction == TRN_FLAT), all(TRN_LEAVES), direction);
             direction = choose_ints(level >= -INFINITY, choose_ints(is_sea, all(TRN_SEA), direction), all(TRN_VOID));
             const floats drag = (1 + to_floats(banks) * 0.5F) / (1 + depth * (per_length[1] * (1 / easy_depth)));
@@ -70,8 +67,8 @@ void TRN_KERNEL(trn_direct_flats)(const trn_block *block, void *unused) {
             const floats distance = FLOATS_AT(distances + x);
             if (!any(distance > 0))
                 continue;
-            const floats drag = (floats)(__builtin_convertvector(VECTOR_AT(halves, drags + x), uints) << 16);
-            ints direction = __builtin_convertvector(VECTOR_AT(bytes, directions + x), ints);
+            const floats drag = (floats)((uints)widened_halves(drags + x) << 16);
+            ints direction = widened_bytes(directions + x);
             floats cheapest = splat(INFINITY);
 #pragma GCC unroll 8
             for (int d = 0; d < TRN_NEIGHBOURS; d++) {

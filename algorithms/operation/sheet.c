@@ -180,7 +180,7 @@ static void visit_block(void *data, int64_t number, int worker) {
     const batch *self = data;
     const trn_sheet *sheet = self->sheet;
     const int64_t index = self->listed ? self->listed[number] : self->first + number;
-    char *work = sheet->work + (size_t)worker * sheet->plan.work_bytes;
+    void *work = trn_sheet_work(sheet, worker);
     self->pass->visit(&(trn_block){sheet, index, trn_piece(&sheet->blocks, index), work, self->inputs, self->outputs},
                       self->data);
 }

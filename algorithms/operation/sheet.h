@@ -8,7 +8,7 @@
 #include "port.h"
 #include "window.h"
 
-enum { TRN_BLOCK = TRN_PIECE_HEIGHT, TRN_BLOCK_CELLS = TRN_BLOCK * TRN_BLOCK, TRN_SHEET_PLANES = 12 };
+enum { TRN_BLOCK = TRN_PIECE_HEIGHT, TRN_BLOCK_CELLS = TRN_BLOCK * TRN_BLOCK, TRN_SHEET_PLANES = 16 };
 
 #define TRN_BIT(index) (1U << (index))
 
@@ -68,6 +68,10 @@ trn_status trn_sheet_advance(trn_sheet *sheet, double share);
 
 static inline void *trn_sheet_at(const trn_sheet *sheet, int plane, int x, int y) {
     return sheet->planes[plane] + ((y - sheet->top) * sheet->stride + x) * sheet->plan.cell_bytes[plane];
+}
+
+static inline void *trn_sheet_work(const trn_sheet *sheet, int worker) {
+    return sheet->work + (size_t)worker * sheet->plan.work_bytes;
 }
 
 /* The start of a row of the block, counted from its top. */

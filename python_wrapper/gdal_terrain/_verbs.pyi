@@ -141,8 +141,9 @@ def generate(output: PathName, *, like: Raster | None = None, **options: Unpack[
     landscape."""
 
 class _ErodeOptions(TypedDict, total=False):
-    method: Literal["droplet"] | None
-    """droplet: Carve gullies and lay fans with droplets of rain."""
+    method: Literal["droplet", "stream-power"] | None
+    """droplet: Carve gullies and lay fans with droplets of rain. stream-power: Carve river valleys over geological
+    time."""
     mask: Raster | None
     """Ground to protect: the non-zero cells of a raster, or the features of a vector layer."""
     hardness: Raster | None
@@ -153,37 +154,38 @@ class _ErodeOptions(TypedDict, total=False):
     seed: int | None
     """Picks one of 2^64 outcomes. The same seed always gives the same result. [default 0]"""
     strength: float | None
-    """How much rain falls, in droplets to a cell. Erosion and time grow with it. [0 to 1000; default 1.0]"""
+    """(droplet) How much rain falls, in droplets to a cell. Erosion and time grow with it. [0 to 1000; default 1.0]"""
     scale: float | Literal["auto"] | None
-    """Length of the slopes to erode; gullies deepen with it. Auto comes from the DEM's relief and slope. [m; 1e-05
-    to 1e+10; default 'auto']"""
+    """(droplet) Length of the slopes to erode; gullies deepen with it. Auto comes from the DEM's relief and slope.
+    [m; 1e-05 to 1e+10; default 'auto']"""
     droplets: int | Literal["auto"] | None
-    """About how many fall on the whole grid, in place of strength. [0 to 1e+15; default 'auto']"""
+    """(droplet) About how many fall on the whole grid, in place of strength. [0 to 1e+15; default 'auto']"""
     lifetime: int | Literal["auto"] | None
-    """Steps of one cell that a droplet runs before it drops its load. Auto covers the scale. [steps; 1 to 1000;
-    default 'auto']"""
+    """(droplet) Steps of one cell that a droplet runs before it drops its load. Auto covers the scale. [steps; 1 to
+    1000; default 'auto']"""
     brush: float | Literal["auto"] | None
-    """Radius over which a droplet cuts and fills, up to 32 cells. Auto is two cells. [m; 0 to 1e+10; default 'auto']"""
+    """(droplet) Radius over which a droplet cuts and fills, up to 32 cells. Auto is two cells. [m; 0 to 1e+10;
+    default 'auto']"""
     steering: Literal["continuous", "d8"] | None
-    """Run in any direction, or from cell to cell in the steepest of eight. [default 'continuous']"""
+    """(droplet) Run in any direction, or from cell to cell in the steepest of eight. [default 'continuous']"""
     capacity: float | None
-    """Kc: a droplet can carry Kc * water * speed * sin(slope). [0 to 1000; default 1.0]"""
+    """(droplet) Kc: a droplet can carry Kc * water * speed * sin(slope). [0 to 1000; default 1.0]"""
     erosion_rate: float | None
-    """Share of its spare capacity that it takes up in a sixteenth of the scale. [0 to 1; default 0.05]"""
+    """(droplet) Share of its spare capacity that it takes up in a sixteenth of the scale. [0 to 1; default 0.05]"""
     deposition_rate: float | None
-    """Share of its excess load that it lays down in that distance. [0 to 1; default 0.3]"""
+    """(droplet) Share of its excess load that it lays down in that distance. [0 to 1; default 0.3]"""
     evaporation: float | None
-    """Share of its water that it loses in that distance. [0 to 1; default 0.02]"""
+    """(droplet) Share of its water that it loses in that distance. [0 to 1; default 0.02]"""
     friction: float | None
-    """Share of its energy that it loses in that distance. [0 to 1; default 0.3]"""
+    """(droplet) Share of its energy that it loses in that distance. [0 to 1; default 0.3]"""
     inertia: float | None
-    """Share of its heading that it keeps over that distance. [0 to 0.99; default 0.1]"""
+    """(droplet) Share of its heading that it keeps over that distance. [0 to 0.99; default 0.1]"""
     gravity: float | None
-    """Acceleration of gravity. [m/s2; 0 to 1000; default 9.81]"""
+    """(droplet) Acceleration of gravity. [m/s2; 0 to 1000; default 9.81]"""
     water: Literal["keep", "erode"] | None
     """Whether lakes and sea, which are exactly level over 5 x 5 cells, keep their level and shores. [default 'keep']"""
     quantum: float | Literal["auto"] | None
-    """Smallest change of height. Auto is a few millionths of a cell. [m; 1e-15 to 1000000; default 'auto']"""
+    """(droplet) Smallest change of height. Auto is a few millionths of a cell. [m; 1e-15 to 1000000; default 'auto']"""
     band: int | Literal["auto"] | None
     """The band that holds heights, if there are several. [1 to 65536; default 'auto']"""
     nodata: str | float | None
@@ -207,6 +209,44 @@ class _ErodeOptions(TypedDict, total=False):
     max_memory: int | str | None
     """Memory to work in, such as 512M. Auto is half of the machine's. The result does not depend on it. [1048576 to
     1.125899907e+15; default 'auto']"""
+    uplift: Raster | None
+    """(stream-power) A raster of how fast the land rises; uplift-rate where it has no value. [m/year; -1 to 1]"""
+    years: float | None
+    """(stream-power) How long the rivers work. [years; 0 to 1e+10; default 100000.0]"""
+    steps: int | Literal["auto"] | None
+    """(stream-power) Any count is stable, and more are more exact. Auto is 20 for each 100,000 years, from 20 to
+    200. [1 to 10000; default 'auto']"""
+    steady: bool | None
+    """(stream-power) Solve for the landscape whose erosion balances its uplift, in place of years. Steps then caps
+    the rounds, at 500 by default. [default False]"""
+    erodibility: float | Literal["auto"] | None
+    """(stream-power) K: rivers cut K * area^m * slope^n metres a year. Auto suits the length of the DEM's slopes. [0
+    to 1000; default 'auto']"""
+    area_exponent: float | None
+    """(stream-power) m: the higher, the more concave the rivers' profiles. [0 to 2; default 0.45]"""
+    slope_exponent: float | None
+    """(stream-power) n: the higher, the more erosion favours steep reaches. [0.2 to 5; default 1.0]"""
+    deposition: float | None
+    """(stream-power) G: rivers lay down G times their sediment flux over their area. Near 1 they build fans and
+    plains. [0 to 3; default 0.0]"""
+    flow_width: float | Literal["auto"] | None
+    """(stream-power) The cell size that erodibility is meant for. Give it to erode alike at any resolution. [m;
+    1e-06 to 1e+15; default 'auto']"""
+    uplift_rate: float | Literal["auto"] | None
+    """(stream-power) How fast the land rises. Auto is 0, or for a steady state what keeps slopes like the DEM's.
+    [m/year; -1 to 1; default 'auto']"""
+    diffusivity: float | Literal["auto"] | None
+    """(stream-power) How fast hillslopes creep, which rounds ridges and widens valleys. Auto suits the DEM's slopes.
+    [m2/year; 0 to 1000000; default 'auto']"""
+    edges: Literal["auto", "open", "fixed"] | None
+    """(stream-power) Whether the DEM's edge erodes except where water leaves, or is all base level. Auto is fixed
+    for years of uplift. [default 'auto']"""
+    sea_level: float | Literal["auto"] | None
+    """(stream-power) Rivers end at ground this low that is open to the edge or to nodata. Auto takes only flat
+    ground at exactly 0 for the sea. [m; -1000000 to 1000000; default 'auto']"""
+    roughness: float | None
+    """(stream-power) Range of random bumps added first, from which rivers branch on smooth ground. [m; 0 to 10000;
+    default 0.0]"""
     transform: Transform | None
     """Where a NumPy input lies in its crs: an Affine, or GDAL's six numbers. Without one, give res."""
     progress: Callable[[float], object] | None
