@@ -8,11 +8,11 @@ typedef struct {
     uint64_t key;
     trn_noise_kind kind;
     trn_noise_form form;
-    int octaves;
     double wavelength, persistence, lacunarity;
     double mean, deviation; /* of the sum */
     double stretch;         /* optional: features are this many times longer along `strike`, a unit vector */
     trn_point strike;
+    int octaves;
     bool adding;   /* to what the output holds, in place of `mean` */
     bool averaged; /* approximate each cell's mean, and not the value at its centre */
 } trn_fractal;

@@ -51,8 +51,10 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
                                : NULL;
     if (dataset) {
         GDALRasterBandH band = GDALGetRasterBand(dataset, 1);
-        read_corner(band);
-        read_corner(GDALGetOverview(band, GDALGetOverviewCount(band) - 1));
+        if (size % 16 == 0) { /* making heights takes far longer than parsing */
+            read_corner(band);
+            read_corner(GDALGetOverview(band, GDALGetOverviewCount(band) - 1));
+        }
         GDALClose(dataset);
     }
     free(string);

@@ -25,7 +25,7 @@ void TRN_KERNEL(trn_plot_describe)(trn_plot *plot) {
     const trn_plot s = *plot;
     const trn_world *world = &s.world;
     const float relief = (float)world->settings.relief, hill = (float)world->settings.valley_spacing / 2;
-    const float has_parent = s.level < world->root, bias = world->mountain_bias;
+    const float has_parent = s.level < world->root ? 1 : 0, bias = world->mountain_bias;
     EACH_VECTOR(s) {
         const floats cell = splat(s.ground_cell[y]), inland = FIELD(CONTINENT) - world->sea_threshold;
 

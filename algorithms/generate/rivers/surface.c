@@ -75,7 +75,7 @@ static void deliver(const request *self, trn_window tiles, float *heights) {
         trn_tile_view target;
         const trn_window part = wanted_of(self, x, y, &target);
         trn_tile_keep(&key, TILE, TILE, &tile);
-        for (ptrdiff_t row = 0; row < part.height; row++)
+        for (ptrdiff_t row = 0; target.planes[0] && row < part.height; row++)
             memcpy(target.planes[0] + row * target.stride, tile.planes[0] + (part.y + row) * stride + part.x,
                    (size_t)part.width * sizeof(float));
     }
