@@ -55,7 +55,9 @@ terrain_layer(operation USES trn_grid
             operation/recipe.c operation/run.c operation/run_generator.c operation/run_stepper.c operation/survey.c)
 
 terrain_layer(solvers USES trn_base
-    SOURCES solvers/multigrid_poisson.c solvers/spill.c)
+    SOURCES solvers/multigrid.c solvers/multigrid_direct.c solvers/multigrid_level.c solvers/multigrid_poisson.c
+            solvers/spans.c solvers/spill.c
+    KERNELS solvers/multigrid_kernel.c solvers/multigrid_stencil_kernel.c)
 
 terrain_layer(hydrology USES trn_operation trn_solvers
     SOURCES hydrology/basins.c hydrology/breach.c hydrology/channels.c hydrology/dispersal.c hydrology/drain.c

@@ -6,8 +6,10 @@ if(TERRAIN_FUZZ)
     return()
 endif()
 
-add_executable(time_kernel bench/time_kernel.c)
-target_link_libraries(time_kernel PRIVATE trn_core)
+foreach(timer time_kernel time_poisson)
+    add_executable(${timer} bench/${timer}.c)
+    target_link_libraries(${timer} PRIVATE trn_core)
+endforeach()
 
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(CUNIT REQUIRED IMPORTED_TARGET cunit)

@@ -2,14 +2,8 @@
 #ifndef TRN_MULTIGRID_POISSON_H
 #define TRN_MULTIGRID_POISSON_H
 
+#include "multigrid.h"
 #include "terrain/grid.h"
-
-/* The role of a cell. */
-enum {
-    TRN_CELL_ABSENT, /* nothing crosses to it, nor over the edge of the arrays: a Neumann border */
-    TRN_CELL_FIXED,  /* keeps its value: a Dirichlet border */
-    TRN_CELL_FREE    /* is solved for */
-};
 
 /* laplacian(u) - screening u = divergence(guidance) + source, by finite volumes on four neighbours.
  * Arrays hold width x height cells, row by row. Only what touches a free cell is read. */
