@@ -1,25 +1,11 @@
 #include "multigrid_level.h"
 
+#include "huge_pages.h"
 #include "multigrid_kernel.h"
 #include "parallel.h"
 
 #include <stdlib.h>
 #include <string.h>
-#ifdef __linux__
-#include <sys/mman.h>
-#endif
-
-/* Faulting in small pages would take a third of a large solve. */
-static void *allocate(size_t bytes) {
-    const size_t huge_page = 2 << 20, alignment = bytes >= 4 * huge_page ? huge_page : sizeof(trn_lanes);
-    bytes += -bytes % alignment;
-    void *memory = aligned_alloc(alignment, bytes);
-#ifdef MADV_HUGEPAGE
-    if (memory && alignment == huge_page)
-        madvise(memory, bytes, MADV_HUGEPAGE);
-#endif
-    return memory;
-}
 
 static trn_status open_tables(trn_level *self, trn_context *context) {
     self->columns = (int)trn_divide_up(self->width, TRN_CHUNK);
@@ -56,9 +42,11 @@ static void number_chunks(trn_level *self) {
 static trn_status open_chunks(trn_level *self, int vectors, trn_context *context) {
     number_chunks(self);
     const size_t length = (size_t)self->end + 1, lanes = length * (size_t)(vectors + self->points + 1);
-    self->memory = allocate(lanes * sizeof(trn_lanes) + length * sizeof(trn_chunk));
+    const size_t bytes = (lanes + length / (sizeof(trn_lanes) / sizeof(trn_chunk)) + 1) * sizeof(trn_lanes);
+    self->memory = aligned_alloc(sizeof(trn_lanes), bytes);
     if (!self->memory)
         return trn_out_of_memory(context);
+    trn_ask_for_huge_pages(self->memory, bytes);
     self->right_side = self->memory;
     self->solution = self->right_side + length;
     self->spare = self->solution + length;
