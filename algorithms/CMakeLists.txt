@@ -63,7 +63,8 @@ terrain_layer(hydrology USES trn_operation trn_solvers
     SOURCES hydrology/basins.c hydrology/breach.c hydrology/channels.c hydrology/dispersal.c hydrology/drain.c
             hydrology/fill.c hydrology/flow.c hydrology/levels.c hydrology/network.c hydrology/route.c
             hydrology/spread.c hydrology/streams.c hydrology/surface.c
-    KERNELS hydrology/dispersal_kernel.c hydrology/levels_kernel.c hydrology/route_kernel.c)
+    KERNELS hydrology/dispersal_kernel.c hydrology/levels_kernel.c hydrology/route_kernel.c
+            hydrology/spread_kernel.c)
 
 terrain_layer(generate USES trn_operation
     SOURCES generate/fbm.c generate/fractal.c generate/rivers/land.c

@@ -1,6 +1,5 @@
 /* Stream-power erosion: rivers cut by their drainage area and slope, while the land rises and hillslopes creep. */
 #include "bed.h"
-#include "parallel.h"
 #include "portable_math.h"
 #include "reporting.h"
 #include "stream_power_kernel.h"
@@ -195,8 +194,7 @@ static trn_status creep(trn_landscape *self, float *gains) {
             gains[y] = (float)TRN_MIN(self->settings->diffusivity * self->years / length / length, 1e8);
         }
         creeping strips = {sheet, gains, axis ? TRN_DISPATCH(trn_creep_columns) : TRN_DISPATCH(trn_creep_rows)};
-        trn_parallel_for(sheet->threads, trn_divide_up(axis ? grid->width : grid->height, TRN_MAX_LANES), creep_strip,
-                         &strips);
+        trn_sheet_each(sheet, trn_divide_up(axis ? grid->width : grid->height, TRN_MAX_LANES), creep_strip, &strips);
     }
     return TRN_OK;
 }

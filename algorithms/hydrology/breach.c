@@ -4,7 +4,6 @@
 #include "heap.h"
 #include "levels.h"
 #include "reporting.h"
-#include "spread.h"
 #include "text.h"
 
 #include <stdlib.h>

@@ -1,11 +1,10 @@
 #include "spread.h"
 
-#include "heap.h"
+#include "spread_kernel.h"
 
+#include <float.h>
 #include <stdatomic.h>
 #include <stdlib.h>
-
-#define INLINE static inline __attribute__((always_inline))
 
 enum { ASLEEP, WOKEN, UNSEEN };
 
@@ -16,134 +15,20 @@ typedef struct {
     int64_t *listed;
 } spread;
 
-enum { HEAP_ROOM = 2 * TRN_BLOCK_CELLS };
-
-typedef struct {
-    uint64_t entries[HEAP_ROOM];
-    trn_lengths lengths[TRN_BLOCK + 2];
-} workspace;
-
 void trn_plan_spread(const trn_grid *grid, trn_sheet_plan *plan) {
-    plan->work_bytes = TRN_MAX(plan->work_bytes, sizeof(workspace));
     plan->other_bytes = fmax(plan->other_bytes, trn_block_count(grid) * (1 + sizeof(int64_t)));
-}
-
-/* One block's view, from its top-left cell. */
-typedef struct {
-    float *costs;
-    const float *heights, *levels;
-    const uint16_t *drags;
-    const trn_lengths *lengths;
-    ptrdiff_t stride;
-    float gradient;
-    trn_heap heap;
-} front;
-
-/* The cost of the cell `at`, in row y, by way of its neighbour in direction d. NaN or infinity if there is no way. */
-INLINE float cost_via(const front *self, bool flats, ptrdiff_t at, int y, int d) {
-    const ptrdiff_t via = at + trn_step(d, self->stride);
-    if (flats)
-        return self->levels[via] == self->levels[at]
-                   ? trn_risen(self->costs[via], trn_drag_of(self->drags[at]) * self->lengths[y].to[d])
-                   : INFINITY;
-    const float level = trn_risen(self->costs[via], self->gradient * self->lengths[y].to[d]);
-    return self->heights[at] > level ? self->heights[at] : level;
-}
-
-INLINE uint32_t item_of(int x, int y) {
-    return (uint32_t)(y * TRN_BLOCK + x);
-}
-
-INLINE bool is_current(const front *self, uint64_t entry) {
-    const uint32_t item = (uint32_t)entry;
-    return trn_entry_key(entry) == self->costs[item / TRN_BLOCK * self->stride + item % TRN_BLOCK];
-}
-
-/* A cell has one current entry at most, so this frees half of the heap or more. */
-static void drop_stale_entries(front *self) {
-    const size_t count = self->heap.count;
-    self->heap.count = 0;
-    for (size_t i = 0; i < count; i++)
-        if (is_current(self, self->heap.entries[i]))
-            trn_heap_raise(self->heap.entries, self->heap.count++, self->heap.entries[i]);
-}
-
-INLINE void pull(front *self, bool flats, int x, int y, bool unseen) {
-    const ptrdiff_t at = y * self->stride + x;
-    float least = self->costs[at];
-    for (int d = 0; d < TRN_NEIGHBOURS; d++) {
-        const float cost = cost_via(self, flats, at, y, d);
-        least = cost < least ? cost : least;
-    }
-    if (least < self->costs[at] || (unseen && least < INFINITY)) {
-        self->costs[at] = least;
-        trn_heap_push(&self->heap, least, item_of(x, y));
-    }
-}
-
-/* The first visit starts from every cell beside a way out; later ones only from what changed around the block. */
-INLINE void seed(front *self, bool flats, trn_window cells, bool unseen) {
-    for (int y = 0; y < cells.height; y++)
-        for (int x = 0; x < cells.width; x++) {
-            const bool on_rim = y == 0 || y == cells.height - 1 || x == 0 || x == cells.width - 1;
-            const ptrdiff_t at = y * self->stride + x;
-            if (!on_rim && !unseen)
-                x = cells.width - 2;
-            else if (flats ? self->drags[at] != 0 : on_rim || self->costs[at] < INFINITY)
-                pull(self, flats, x, y, unseen);
-        }
-}
-
-INLINE void settle(front *self, bool flats, const trn_block *block, atomic_uchar *states) {
-    const int width = block->cells.width, height = block->cells.height;
-    while (self->heap.count) {
-        if (self->heap.count > HEAP_ROOM - TRN_NEIGHBOURS)
-            drop_stale_entries(self);
-        const uint64_t entry = trn_heap_pop(&self->heap);
-        if (!is_current(self, entry))
-            continue;
-        const int from_x = (int)((uint32_t)entry % TRN_BLOCK), from_y = (int)((uint32_t)entry / TRN_BLOCK);
-        const ptrdiff_t from = from_y * self->stride + from_x;
-        unsigned dearer = 0;
-        for (int d = 0; d < TRN_NEIGHBOURS; d++)
-            dearer |= (unsigned)(self->costs[from + trn_step(d, self->stride)] > self->costs[from]) << d;
-        for (; dearer; dearer &= dearer - 1) {
-            const int d = __builtin_ctz(dearer), x = from_x + trn_step_x[d], y = from_y + trn_step_y[d];
-            const ptrdiff_t at = y * self->stride + x;
-            const float cost = cost_via(self, flats, at, y, d ^ 4);
-            if (!(cost < self->costs[at]))
-                continue;
-            if (x >= 0 && x < width && y >= 0 && y < height) {
-                self->costs[at] = cost;
-                trn_heap_push(&self->heap, cost, item_of(x, y));
-            } else {
-                const int64_t rows = (y >= height) - (y < 0), columns = (x >= width) - (x < 0);
-                states[block->index + rows * block->sheet->blocks.columns + columns] |= WOKEN;
-            }
-        }
-    }
 }
 
 static void spread_block(const trn_block *block, void *data) {
     const spread *self = data;
-    workspace *work = block->work;
+    const trn_tiling *blocks = &block->sheet->blocks;
     const bool unseen = atomic_exchange(&self->states[block->index], ASLEEP) & UNSEEN;
-    for (int y = -1; y <= block->cells.height; y++)
-        work->lengths[y + 1] = trn_lengths_at(&block->sheet->job->grid, block->cells.y + y);
-    front view = {trn_block_row(block, self->plane, 0),
-                  trn_block_row(block, TRN_HEIGHT, 0),
-                  trn_block_row(block, TRN_LEVEL, 0),
-                  trn_block_row(block, TRN_DRAG, 0),
-                  work->lengths + 1,
-                  block->sheet->stride,
-                  self->gradient,
-                  {work->entries}};
-    if (self->plane == TRN_DISTANCE) {
-        seed(&view, true, block->cells, unseen);
-        settle(&view, true, block, self->states);
-    } else {
-        seed(&view, false, block->cells, unseen);
-        settle(&view, false, block, self->states);
+    const unsigned touched = TRN_DISPATCH(trn_relax_block)(block, self->gradient, unseen);
+    for (int d = 0; d < TRN_NEIGHBOURS; d++) {
+        const int64_t column = block->index % blocks->columns + trn_step_x[d],
+                      index = block->index + trn_step(d, blocks->columns);
+        if (touched >> d & 1 && column >= 0 && column < blocks->columns && index >= 0 && index < blocks->count)
+            self->states[index] |= WOKEN;
     }
 }
 
@@ -217,5 +102,6 @@ static void flood_block(const trn_block *block, void *data) {
 trn_status trn_spread_gradient(trn_sheet *sheet, float gradient, double share) {
     const trn_pass flood = {flood_block, TRN_BIT(TRN_HEIGHT), TRN_BIT(TRN_LEVEL), .share = 0.05 * share};
     TRN_TRY(trn_sheet_pass(sheet, &flood, NULL));
-    return run(sheet, (spread){TRN_LEVEL, gradient}, TRN_BIT(TRN_HEIGHT) | TRN_BIT(TRN_LEVEL), 0.95 * share);
+    return run(sheet, (spread){TRN_LEVEL, TRN_MAX(gradient, FLT_MIN)}, TRN_BIT(TRN_HEIGHT) | TRN_BIT(TRN_LEVEL),
+               0.95 * share);
 }

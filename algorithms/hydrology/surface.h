@@ -11,7 +11,7 @@ enum {
     TRN_HEIGHT,            /* float: the DEM */
     TRN_LEVEL,             /* float: the DEM with its depressions filled */
     TRN_SHORE,             /* uint16: while filling, where on its block's frame a cell spills to */
-    TRN_DRAG = TRN_SHORE,  /* uint16: the cost of crossing a flat cell */
+    TRN_DRAG = TRN_SHORE,  /* uint16: the cost of crossing a flat cell, as the upper half of a float */
     TRN_ORDER = TRN_SHORE, /* uint16: a block's cells from downstream to upstream */
     TRN_DISTANCE,          /* float: the cost of the way off a flat */
     TRN_DIRECTION,         /* uint8 */

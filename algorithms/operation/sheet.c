@@ -1,7 +1,6 @@
 #include "sheet.h"
 
 #include "cpu.h"
-#include "parallel.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -168,6 +167,32 @@ trn_status trn_sheet_advance(trn_sheet *sheet, double share) {
 }
 
 typedef struct {
+    trn_task *task;
+    void *data;
+    int64_t count;
+    int threads;
+    _Atomic int64_t taken[TRN_MAX_THREADS];
+} sharing;
+
+/* A thread works through its own stretch before it helps with the others. So it meets the same cells in every pass,
+ * while they are still in its cache, and seldom shares a cache line with a neighbour. */
+static void take_next(void *data, int64_t unused, int worker) {
+    (void)unused;
+    sharing *self = data;
+    for (int64_t owner = worker;; owner = (owner + 1) % self->threads) {
+        const int64_t index = self->count * owner / self->threads + self->taken[owner]++;
+        if (index < self->count * (owner + 1) / self->threads) {
+            self->task(self->data, index, worker);
+            return;
+        }
+    }
+}
+
+void trn_sheet_each(const trn_sheet *sheet, int64_t count, trn_task *task, void *data) {
+    trn_parallel_for(sheet->threads, count, take_next, &(sharing){task, data, count, sheet->threads});
+}
+
+typedef struct {
     const trn_sheet *sheet;
     const trn_pass *pass;
     void *data;
@@ -186,7 +211,7 @@ static void visit_block(void *data, int64_t number, int worker) {
 }
 
 void trn_sheet_visit(const trn_sheet *sheet, const int64_t *blocks, int64_t count, const trn_pass *pass, void *data) {
-    trn_parallel_for(sheet->threads, count, visit_block, &(batch){sheet, pass, data, blocks});
+    trn_sheet_each(sheet, count, visit_block, &(batch){sheet, pass, data, blocks});
 }
 
 /* `cells` covers the blocks. */
@@ -198,7 +223,7 @@ static trn_status run_batch(trn_sheet *sheet, batch *self, int64_t count, trn_wi
         if (self->pass->outputs & TRN_BIT(port) && wanted.width)
             TRN_TRY(trn_channel_view(&sheet->outputs[port], wanted, &self->outputs[port], sheet->context));
     }
-    trn_parallel_for(sheet->threads, count, visit_block, self);
+    trn_sheet_each(sheet, count, visit_block, self);
     for (int port = 0; port < TRN_MAX_PORTS; port++)
         if (self->outputs[port].cells)
             TRN_TRY(trn_channel_write(&sheet->outputs[port], self->outputs[port], sheet->context));

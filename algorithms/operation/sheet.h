@@ -5,6 +5,7 @@
 #ifndef TRN_SHEET_H
 #define TRN_SHEET_H
 
+#include "parallel.h"
 #include "port.h"
 #include "window.h"
 
@@ -62,6 +63,9 @@ trn_status trn_sheet_pass(trn_sheet *sheet, const trn_pass *pass, void *data);
 trn_status trn_sheet_hold(trn_sheet *sheet, int64_t band, unsigned planes);
 void trn_sheet_visit(const trn_sheet *sheet, const int64_t *blocks, int64_t count, const trn_pass *pass, void *data);
 trn_status trn_sheet_keep(trn_sheet *sheet, unsigned planes);
+
+/* A parallel loop on the sheet's threads, for tasks whose numbers follow the rows or the columns. */
+void trn_sheet_each(const trn_sheet *sheet, int64_t count, trn_task *task, void *data);
 
 /* Adds to the progress, and fails if the caller cancels. */
 trn_status trn_sheet_advance(trn_sheet *sheet, double share);
