@@ -42,7 +42,7 @@ static void number_chunks(trn_level *self) {
 static trn_status open_chunks(trn_level *self, int vectors, trn_context *context) {
     number_chunks(self);
     const size_t length = (size_t)self->end + 1, lanes = length * (size_t)(vectors + self->points + 1);
-    const size_t bytes = (lanes + length / (sizeof(trn_lanes) / sizeof(trn_chunk)) + 1) * sizeof(trn_lanes);
+    const size_t bytes = (lanes + length * sizeof(trn_chunk) / sizeof(trn_lanes) + 1) * sizeof(trn_lanes);
     self->memory = aligned_alloc(sizeof(trn_lanes), bytes);
     if (!self->memory)
         return trn_out_of_memory(context);

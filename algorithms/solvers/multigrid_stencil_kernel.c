@@ -9,10 +9,10 @@ typedef struct {
 
 static void shelve(shelf *self, trn_chunk *chunk, trn_lanes *weights) {
     const int points = self->level->points;
-    const size_t bytes = (size_t)points * sizeof(trn_lanes);
+    const size_t length = (size_t)points * sizeof(trn_lanes);
     chunk->uniform = chunk->unknowns == 0xFF;
     chunk->stencil = self->last_uniform;
-    if (chunk->uniform && self->last_uniform && memcmp(trn_stencil(self->level, chunk), (void *)weights, bytes) == 0)
+    if (chunk->uniform && self->last_uniform && memcmp(trn_stencil(self->level, chunk), (void *)weights, length) == 0)
         return;
     for (int k = 0; k < points && chunk->uniform; k++)
         for (int lane = 1; lane < TRN_CHUNK; lane++)
