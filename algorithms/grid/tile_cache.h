@@ -22,7 +22,8 @@ typedef struct {
 /* Copies `part` of a tile, counted from its corner, into `view`. Returns false if it is not held. */
 bool trn_tile_read(const trn_tile_key *key, trn_window part, const trn_tile_view *view);
 
-/* Keeps a copy of a tile, if memory allows. */
-void trn_tile_keep(const trn_tile_key *key, int width, int height, const trn_tile_view *view);
+/* Keeps a copy of a tile, if memory allows. Lasting tiles are those that are wanted seldom but again and again;
+ * others do not push them out while they fill under a quarter of the cache. */
+void trn_tile_keep(const trn_tile_key *key, int width, int height, const trn_tile_view *view, bool lasting);
 
 #endif

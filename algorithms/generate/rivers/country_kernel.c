@@ -1,6 +1,9 @@
 /* The look of the land: how the random fields and the drainage area set each cell's slope and bounds. */
 #include "plot_loops.h"
 
+/* How far below the coast's value of the continent field the open sea begins. */
+static const float open_sea_edge = -0.27F;
+
 /* Below the sea's edge come shelf, slope and abyss; above it the land rises slowly. */
 INLINE floats platform_at(const trn_world *world, floats continent) {
     const floats inland = minimum(continent - world->sea_threshold, splat(2.5F));
@@ -52,7 +55,7 @@ void TRN_KERNEL(trn_plot_describe)(trn_plot *plot) {
 
         /* Where no finer octave can bring land, the sea floor is an outlet. Elsewhere drowned channels silt up. */
         const floats platform = platform_at(world, FIELD(CONTINENT));
-        const ints open_sea = inland < -0.27F - 2.0F * square_root(cell / (float)world->settings.landmass);
+        const ints open_sea = inland < open_sea_edge - 2.0F * square_root(cell / (float)world->settings.landmass);
         const floats shallower = minimum(platform, splat(-25));
         AT(pin) = choose(open_sea, platform, choose(AT(pin) <= 0, maximum(AT(pin), shallower), AT(pin)));
         INTS_AT(s.pin_receiver + i) = choose_ints(open_sea, TRN_OUTLET + (ints){0}, INTS_AT(s.pin_receiver + i));
@@ -127,9 +130,14 @@ void TRN_KERNEL(trn_plot_set_bounds)(trn_plot *plot) {
         const floats unbedded = maximum(-(FIELD(PLATEAU) + world->plateau_bias + 0.04F * FIELD(ROCK)), splat(0));
         const floats tableland =
             platform + relief * (0.3F + 0.06F * ramp(FIELD(MASSIF), 0.5F, 0.6F) + 0.008F * FIELD(SOIL) + 4 * unbedded);
-        AT(cap) = mix(minimum(surface + slack, tableland), surface + slack, inherited * inherited);
-        AT(floor) = maximum(surface - slack * (1 + 4 * flooded),
-                            minimum(platform, AT(smooth) + 0.02F * cell * free * (1 - flooded) + unbound));
+        const floats cap = mix(minimum(surface + slack, tableland), surface + slack, inherited * inherited);
+        const floats floor = maximum(surface - slack * (1 + 4 * flooded),
+                                     minimum(platform, AT(smooth) + 0.02F * cell * free * (1 - flooded) + unbound));
+        /* Offshore both close in on the platform, and meet it where the open sea begins. */
+        const floats ashore = maximum(FIELD(CONTINENT) - world->sea_threshold - open_sea_edge, splat(0));
+        const floats room = 8 * relief * ashore * ashore;
+        AT(cap) = minimum(maximum(cap, platform - room), platform + room);
+        AT(floor) = minimum(maximum(floor, platform - room), platform + room);
     }
 }
 

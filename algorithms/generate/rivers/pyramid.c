@@ -44,7 +44,7 @@ static bool exchange_tile(const fetch *self, int column, int row, bool keeping) 
     trn_tile_view view = {.count = TRN_LAND_INHERITED_PLANES, .stride = tile.stride};
     memcpy(view.planes, tile.planes, sizeof tile.planes);
     if (keeping)
-        trn_tile_keep(&key, TILE, TILE, &view);
+        trn_tile_keep(&key, TILE, TILE, &view, self->level > self->pyramid->level + 2);
     return keeping || trn_tile_read(&key, (trn_window){0, 0, TILE, TILE}, &view);
 }
 

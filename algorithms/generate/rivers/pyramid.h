@@ -5,10 +5,11 @@
 #include "level.h"
 #include "parallel.h"
 
-/* Start with the world begun, the context set, and the rest zeroed. */
+/* Start with the world begun, the context and level set, and the rest zeroed. */
 typedef struct {
     trn_world world;
     trn_context *context;
+    int level; /* that the caller wants in the end */
     trn_workshop *shops[TRN_MAX_THREADS];
 } trn_pyramid;
 

@@ -74,7 +74,7 @@ static void deliver(const request *self, trn_window tiles, float *heights) {
         const trn_tile_view tile = {{heights + ((y - tiles.y) * stride + (x - tiles.x)) * TILE}, 1, stride};
         trn_tile_view target;
         const trn_window part = wanted_of(self, x, y, &target);
-        trn_tile_keep(&key, TILE, TILE, &tile);
+        trn_tile_keep(&key, TILE, TILE, &tile, false);
         for (ptrdiff_t row = 0; target.planes[0] && row < part.height; row++)
             memcpy(target.planes[0] + row * target.stride, tile.planes[0] + (part.y + row) * stride + part.x,
                    (size_t)part.width * sizeof(float));
@@ -144,6 +144,7 @@ trn_status trn_rivers_fill(const trn_job *job, const void *settings, trn_raster 
     request self = {
         .pyramid.context = context, .projection = trn_projection_for(&job->grid, job->averaged), .piece = piece};
     trn_world_begin(&self.pyramid.world, settings, &job->grid);
+    self.pyramid.level = self.projection.level;
     self.pyramid.world.averaged = job->averaged;
     self.key = key_for(&self.pyramid.world, &self.projection);
     self.origin_x = (int64_t)floor(self.projection.anchor.column);
