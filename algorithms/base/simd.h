@@ -116,7 +116,7 @@ INLINE floats square_root(floats value) {
 #endif
 }
 
-typedef uint8_t bytes __attribute__((vector_size(LANES)));
+typedef uint8_t octets __attribute__((vector_size(LANES)));
 typedef uint16_t halves __attribute__((vector_size(2 * LANES)));
 
 INLINE ints widened_halves(const uint16_t *values) {
@@ -132,7 +132,7 @@ INLINE ints widened_bytes(const uint8_t *values) {
 #if LANES == 16
     return (ints)_mm512_cvtepu8_epi32(_mm_loadu_epi8(values));
 #else
-    return __builtin_convertvector(__builtin_convertvector(VECTOR_AT(bytes, values), halves), ints);
+    return __builtin_convertvector(__builtin_convertvector(VECTOR_AT(octets, values), halves), ints);
 #endif
 }
 

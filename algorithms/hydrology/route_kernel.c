@@ -10,8 +10,8 @@ INLINE ints all(int value) {
 }
 
 /* By way of 16 bits, which compilers turn into two packs. */
-INLINE bytes narrowed(ints value) {
-    return __builtin_convertvector(__builtin_convertvector(value, halves), bytes);
+INLINE octets narrowed(ints value) {
+    return __builtin_convertvector(__builtin_convertvector(value, halves), octets);
 }
 
 void TRN_KERNEL(trn_direct_slopes)(const trn_block *block, void *coast) {
@@ -50,7 +50,7 @@ void TRN_KERNEL(trn_direct_slopes)(const trn_block *block, void *coast) {
             VECTOR_AT(halves, drags + x) =
                 __builtin_convertvector(flat & ((ints)maximum(drag, splat(0x1p-16F)) >> 16), halves);
             FLOATS_AT(distances + x) = choose(flat, splat(INFINITY), splat(0));
-            VECTOR_AT(bytes, directions + x) = narrowed(direction);
+            VECTOR_AT(octets, directions + x) = narrowed(direction);
         }
     }
 }
@@ -79,7 +79,7 @@ void TRN_KERNEL(trn_direct_flats)(const trn_block *block, void *unused) {
                 direction = choose_ints(cheaper, all(d), direction);
                 cheapest = choose(cheaper, cost, cheapest);
             }
-            VECTOR_AT(bytes, directions + x) = narrowed(direction);
+            VECTOR_AT(octets, directions + x) = narrowed(direction);
         }
     }
 }
