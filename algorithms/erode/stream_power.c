@@ -1,6 +1,5 @@
 /* Stream-power erosion: rivers cut by their drainage area and slope, while the land rises and hillslopes creep. */
 #include "bed.h"
-#include "portable_math.h"
 #include "reporting.h"
 #include "stream_power_kernel.h"
 #include "text.h"
@@ -61,6 +60,15 @@ static const trn_parameter parameters[] = {
      .max = 3,
      .group = "Rivers",
      .help = "G: rivers lay down G times their sediment flux over their area. Near 1 they build fans and plains"},
+    {.name = "wander",
+     TRN_VALUE(REAL, settings, wander),
+     .initial = "auto",
+     .min = 0,
+     .max = 10,
+     .group = "Rivers",
+     .advanced = true,
+     .help = "How far rivers stray from the steepest way, which hides the grid. Auto is 1.5, or 0 given erodibility or "
+             "steady"},
     {.name = "flow-width",
      TRN_VALUE(REAL, settings, flow_width),
      .initial = "auto",
@@ -70,6 +78,7 @@ static const trn_parameter parameters[] = {
      .group = "Rivers",
      .advanced = true,
      .help = "The cell size that erodibility is meant for. Give it to erode alike at any resolution"},
+    TRN_SEED_PARAMETER(settings, "Rivers"),
     {.name = "uplift-rate",
      TRN_VALUE(REAL, settings, uplift_rate),
      .initial = "auto",
@@ -104,7 +113,6 @@ static const trn_parameter parameters[] = {
      .group = "Ground",
      .advanced = true,
      .help = "Range of random bumps added first, from which rivers branch on smooth ground"},
-    TRN_SEED_PARAMETER(settings, "Ground"),
     {0},
 };
 
@@ -141,16 +149,21 @@ static trn_status check(const void *values, trn_context *context) {
 static trn_status settle_rates(const trn_job *job, settings *law, double cell, trn_context *context) {
     trn_survey survey;
     TRN_TRY(trn_survey_input(job, 1 << 22, false, &survey, context));
-    const double length = TRN_CLAMP(2 * survey.land_deviation / fmax(survey.mean_gradient, 1e-9), 8 * cell, 200 * cell);
+    const double length =
+        TRN_CLAMP(2 * survey.land_deviation / fmax(survey.mean_gradient, 1e-9), 8 * cell, 1000 * cell);
     const double gradient = TRN_CLAMP(survey.mean_gradient, 0.01, 10), m = law->area_exponent, n = law->slope_exponent;
-    const double power = trn_pow(length * law->flow_width, m) * trn_pow(gradient, n - 1);
+    /* Channels are one cell wide, so a coarser grid loses more to them. The last factor is fitted to offset that. */
+    const double widening = trn_widening(law, &job->grid);
+    const double power =
+        trn_pow(length * cell * widening, m) * trn_pow(gradient, n - 1) * trn_pow(50 * cell / length, 0.17);
     if (isnan(law->erodibility))
         law->erodibility = trn_three_figures(TRN_CLAMP(usual_retreat * length / usual_years / power, 1e-30, 1000));
     if (isnan(law->diffusivity))
-        law->diffusivity = trn_three_figures(fmin(trn_pow(usual_rounding * length, 2) / usual_years, 1e6));
+        law->diffusivity =
+            trn_three_figures(fmin(trn_pow(usual_rounding * fmin(length, 200 * cell), 2) / usual_years, 1e6));
     if (isnan(law->uplift_rate))
         law->uplift_rate = trn_three_figures(
-            fmin(law->erodibility * trn_pow(4 * cell * law->flow_width, m) * trn_pow(gradient, n), 1));
+            fmin(law->erodibility * trn_pow(4 * cell * cell * widening, m) * trn_pow(gradient, n), 1));
     return TRN_OK;
 }
 
@@ -160,6 +173,8 @@ static trn_status settle(const trn_job *job, void *values, trn_context *context)
     const bool mapped = trn_port_present(&job->inputs[TRN_UPLIFT_PORT]);
     if (isnan(law->uplift_rate) && (mapped || !law->steady))
         law->uplift_rate = 0;
+    if (isnan(law->wander))
+        law->wander = isnan(law->erodibility) && !law->steady ? 1.5 : 0;
     if (law->steady)
         law->diffusivity = 0;
     if (law->edges == TRN_EDGES_AUTO)

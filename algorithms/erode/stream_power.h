@@ -4,12 +4,13 @@
 #define TRN_STREAM_POWER_H
 
 #include "network.h"
+#include "portable_math.h"
 
 #include <stdatomic.h>
 
 typedef struct {
     double years, erodibility, area_exponent, slope_exponent, flow_width, uplift_rate, diffusivity, deposition;
-    double roughness, sea_level;
+    double wander, roughness, sea_level;
     int64_t steps;
     uint64_t seed;
     int edges, water;
@@ -74,6 +75,12 @@ trn_status trn_run_rivers(trn_landscape *self);
 
 /* Writes the outputs and the report. */
 trn_status trn_write_landscape(trn_landscape *self, trn_report *report);
+
+/* What multiplies drainage area so that cells erode as those of `flow-width` would. A hillslope, whose area grows with
+ * the cell's width, needs a power of 1, and a dissected landscape about 1.3. */
+static inline double trn_widening(const trn_stream_power_settings *law, const trn_grid *grid) {
+    return trn_pow(law->flow_width / sqrt(trn_cell_area(grid, grid->height / 2)), 1.15);
+}
 
 static inline bool trn_has_plane(const trn_sheet *sheet, int plane) {
     return sheet->planes[plane] != NULL;

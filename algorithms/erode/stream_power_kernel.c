@@ -14,12 +14,12 @@ void TRN_KERNEL(trn_find_rates)(const trn_block *block, void *landscape) {
     const trn_stream_power_settings *law = self->settings;
     const trn_grid *grid = &block->sheet->job->grid;
     const float m = (float)law->area_exponent, n = (float)law->slope_exponent;
+    const float widening = (float)trn_widening(law, grid);
     const float strength = (float)(law->erodibility * (law->steady ? 1 : self->years));
     for (int y = 0; y < block->cells.height; y++) {
         const trn_lengths lengths = trn_lengths_at(grid, block->cells.y + y);
         const floats east = binary_log(splat(lengths.to[0])), diagonal = binary_log(splat(lengths.to[1])),
                      south = binary_log(splat(lengths.to[2]));
-        const float widening = (float)(law->flow_width / sqrt(trn_cell_area(grid, grid->height / 2)));
         const uint8_t *directions = trn_block_row(block, TRN_DIRECTION, y), *flags = trn_block_row(block, TRN_FLAGS, y);
         const uint16_t *softness = trn_optional_row(block, TRN_SOFTNESS, y);
         const float *areas = trn_block_row(block, TRN_AREA, y), *uplifts = trn_optional_row(block, TRN_UPLIFT, y);

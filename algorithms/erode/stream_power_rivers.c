@@ -254,7 +254,8 @@ trn_status trn_run_rivers(trn_landscape *self) {
     trn_sheet *sheet = &self->sheet;
     if (!law->steady && (law->uplift_rate != 0 || trn_has_plane(sheet, TRN_UPLIFT)))
         TRN_TRY(trn_sheet_pass(sheet, &(trn_pass){lift}, self));
-    TRN_TRY(trn_route(sheet, (trn_coast){(float)law->sea_level, TRN_FLAGS, TRN_BASE}, 0.5));
+    TRN_TRY(trn_route(sheet, (trn_routing){(float)law->sea_level, TRN_FLAGS, TRN_BASE, (float)law->wander, law->seed},
+                      0.5));
     if (law->steady)
         TRN_TRY(trn_sheet_pass(sheet, &(trn_pass){count_rerouted}, self));
     self->network.ordered = false;

@@ -115,7 +115,7 @@ static trn_status map_flow(trn_sheet *sheet, trn_network *network, const setting
     findings found = {0};
     sheet->weight = basins ? 0.8 : 1;
     TRN_TRY(trn_load_heights(sheet, 0.15));
-    TRN_TRY(trn_route(sheet, (trn_coast){(float)flow->sea_level}, 0.45));
+    TRN_TRY(trn_route(sheet, (trn_routing){(float)flow->sea_level}, 0.45));
     TRN_TRY(trn_network_open(network, sheet));
     if (flow->exponent > 0) {
         TRN_TRY(trn_sheet_pass(sheet, &(trn_pass){start_dispersal, .inputs = TRN_BIT(WEIGHTS)}, NULL));

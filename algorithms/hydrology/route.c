@@ -12,7 +12,7 @@ void trn_plan_route(const trn_grid *grid, trn_sheet_plan *plan) {
     plan->cell_bytes[TRN_DIRECTION] = sizeof(uint8_t);
 }
 
-trn_status trn_route(trn_sheet *sheet, trn_coast coast, double share) {
+trn_status trn_route(trn_sheet *sheet, trn_routing routing, double share) {
     const unsigned level = TRN_BIT(TRN_LEVEL),
                    flats = TRN_BIT(TRN_DRAG) | TRN_BIT(TRN_DISTANCE) | TRN_BIT(TRN_DIRECTION);
     const trn_pass down_slopes = {TRN_DISPATCH(trn_direct_slopes), TRN_BIT(TRN_HEIGHT) | level, flats,
@@ -20,7 +20,7 @@ trn_status trn_route(trn_sheet *sheet, trn_coast coast, double share) {
     const trn_pass over_flats = {TRN_DISPATCH(trn_direct_flats), level | flats, TRN_BIT(TRN_DIRECTION),
                                  .share = 0.05 * share};
     TRN_TRY(trn_find_levels(sheet, 0.4 * share));
-    TRN_TRY(trn_sheet_pass(sheet, &down_slopes, &coast));
+    TRN_TRY(trn_sheet_pass(sheet, &down_slopes, &routing));
     TRN_TRY(trn_spread_over_flats(sheet, 0.45 * share));
     return trn_sheet_pass(sheet, &over_flats, NULL);
 }

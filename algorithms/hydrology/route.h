@@ -14,7 +14,10 @@ typedef struct {
     float sea_level;   /* NaN: the sea is flat ground at exactly 0 */
     int flag_plane;    /* of bytes, if there are `sea_flags` */
     uint8_t sea_flags; /* more cells at which water ends */
-} trn_coast;
+    float
+        wander; /* each slope counts as up to 1 + this times as steep, at random (after Fairfield and Leymarie 1991) */
+    uint64_t seed;
+} trn_routing;
 
 #define TRN_SEA_LEVEL_PARAMETER(settings, heading)                                                             \
     {                                                                                                          \
@@ -27,7 +30,7 @@ typedef struct {
 void trn_plan_route(const trn_grid *grid, trn_sheet_plan *plan);
 
 /* Sets TRN_LEVEL, TRN_DRAG and TRN_DIRECTION from TRN_HEIGHT. No TRN_FLAT is left. */
-trn_status trn_route(trn_sheet *sheet, trn_coast coast, double share);
+trn_status trn_route(trn_sheet *sheet, trn_routing routing, double share);
 
 void trn_report_sea(trn_report *report, double sea_level, int64_t cells);
 

@@ -5,7 +5,7 @@
 #include "route.h"
 
 /* Directs the cells that have a lower neighbour, and readies the flat ones for trn_spread_over_flats. */
-TRN_DECLARE_KERNEL(void, trn_direct_slopes, const trn_block *block, void *coast);
+TRN_DECLARE_KERNEL(void, trn_direct_slopes, const trn_block *block, void *routing);
 
 /* Directs the flat ones, once their distances are known. */
 TRN_DECLARE_KERNEL(void, trn_direct_flats, const trn_block *block, void *unused);

@@ -157,7 +157,7 @@ static trn_status write_lines(trn_sheet *sheet, const settings *streams, const t
 
 static trn_status find_streams(trn_sheet *sheet, const settings *streams, trn_channels *channels, trn_report *report) {
     TRN_TRY(trn_load_heights(sheet, 0.15));
-    TRN_TRY(trn_route(sheet, (trn_coast){(float)streams->sea_level}, 0.4));
+    TRN_TRY(trn_route(sheet, (trn_routing){(float)streams->sea_level}, 0.4));
     TRN_TRY(trn_find_channels(sheet, streams->min_area, 0.15, channels));
     int64_t longest = 1;
     const int32_t lines = number_lines(streams, channels, &longest);

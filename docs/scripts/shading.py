@@ -25,6 +25,7 @@ class Panel:
     window: tuple[int, int, int, int] | None = None  # left, top, width, height
     tinted: bool = False
     exaggeration: float = 1
+    overlay: NDArray[np.float64] | None = None  # red, green, blue and opacity for each cell
 
 
 def shade(panel: Panel) -> NDArray[np.float64]:
@@ -44,6 +45,8 @@ def shade(panel: Panel) -> NDArray[np.float64]:
         land = LAND(np.maximum(heights / 3000, 0) ** 0.8)[..., :3] * (0.3 + 0.85 * light)
         sea = SEA(np.sqrt(np.abs(heights) / 3000))[..., :3] * (0.75 + 0.35 * light)
         colours = np.where(heights[..., None] > 0, land, sea)
+    if panel.overlay is not None:
+        colours += (panel.overlay[..., :3] - colours) * panel.overlay[..., 3:]
     return np.asarray(np.clip(np.nan_to_num(colours, nan=1), 0, 1))
 
 

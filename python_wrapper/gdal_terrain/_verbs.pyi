@@ -229,6 +229,9 @@ class _ErodeOptions(TypedDict, total=False):
     deposition: float | None
     """(stream-power) G: rivers lay down G times their sediment flux over their area. Near 1 they build fans and
     plains. [0 to 3; default 0.0]"""
+    wander: float | Literal["auto"] | None
+    """(stream-power) How far rivers stray from the steepest way, which hides the grid. Auto is 1.5, or 0 given
+    erodibility or steady. [0 to 10; default 'auto']"""
     flow_width: float | Literal["auto"] | None
     """(stream-power) The cell size that erodibility is meant for. Give it to erode alike at any resolution. [m;
     1e-06 to 1e+15; default 'auto']"""
