@@ -29,7 +29,7 @@ def presets() -> None:
 
 
 def cover() -> None:
-    name = "TERRAIN:seed=42,res=90,size=1320x480,north=-79920"
+    name = "TERRAIN:seed=42,res=90,size=1320x480,west=18000,north=-72000"
     draw(IMAGES / "cover.jpg", [Panel(name, name, tinted=True, exaggeration=1.3)], 1)
 
 

@@ -10,13 +10,13 @@ static const struct {
     int grid;
     uint64_t hash;
 } cases[] = {
-    {"generate", "method=rivers,seed=42", PLANE, 0x42F6D0843BA4657EU},
+    {"generate", "method=rivers,seed=42", PLANE, 0xB2B27CB04DE6051DU},
     {"generate", "method=rivers,preset=alpine", FAR, 0x5104C7637C2A1E0BU},
-    {"generate", "method=rivers,preset=hills", ROTATED, 0xCDE2FF1C804CFE5AU},
+    {"generate", "method=rivers,preset=hills", ROTATED, 0x24C452395E9FFD9CU},
     {"generate", "method=rivers,preset=plateau", GEOGRAPHIC, 0x8540DAF8000EE5C5U},
-    {"generate", "method=rivers,preset=plains", MERCATOR, 0xB85595398E52290EU},
-    {"generate", "method=rivers,preset=islands", COARSE, 0xB5434E47BC6B922AU},
-    {"generate", "method=rivers,land=1", CONTINENTAL, 0xE454C6C49FFFAAFDU},
+    {"generate", "method=rivers,preset=plains", MERCATOR, 0xB002CE6637BDE238U},
+    {"generate", "method=rivers,preset=islands", COARSE, 0xD11FE39655AA87B2U},
+    {"generate", "method=rivers,land=1", CONTINENTAL, 0x5367D7204E8759FCU},
     {"generate", "method=fbm,seed=42", PLANE, 0x55F09C4BD898159DU},
     {"generate", "method=fbm,seed=-1,noise=simplex,octaves=11,lacunarity=1.87", FAR, 0xA715915B8B93BDFAU},
     {"generate", "method=fbm,form=ridged,warp=700", GEOGRAPHIC, 0x01C88B5642362D96U},

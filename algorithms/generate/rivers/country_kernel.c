@@ -74,27 +74,26 @@ INLINE floats flint_log2(const trn_world *world, floats area, floats plateau) {
 /* A floodplain widens with the area drained, is pinched by hard rock, and vanishes where the river is steep. */
 void TRN_KERNEL(trn_plot_widen_valleys)(trn_plot *plot) {
     trn_plot s = *plot;
-    const float widest = 0.6F * (float)s.world.settings.floodplains;
+    const float widest = 8.5F * (float)s.world.settings.floodplains;
     EACH_VECTOR(s) {
         const float cell = s.ground_cell[y];
         const floats area = AT(pin_area) * (cell * cell);
         const floats slope =
             AT(steepness) * rough_exp2(flint_log2(&s.world, area, plateau_at(&s.world, FIELD(PLATEAU))));
-        const floats width = widest * rough_exp2(0.31F * rough_log2(area + 1) - 0.3F * FIELD(ROCK)) *
+        const floats width = widest * rough_exp2(0.25F * rough_log2(area + 1) - 0.3F * FIELD(ROCK)) *
                                  ramp(slope, 0.12F, 0.005F) / (0.7F + AT(steepness)) -
                              20;
-        const floats own = choose(AT(pin_area) > 0, minimum(width, splat(2.5F * cell)), splat(-2 * cell));
-        AT(valley) = maximum(maximum(AT(valley), splat(-2 * cell)), own);
+        AT(new_valley) = choose(AT(pin_area) > 0, minimum(width, splat(3 * cell)), splat(-2 * cell));
     }
     EACH_SWEEP(s, TRN_WIDENING_RINGS) {
-        const float *from = (sweep % 2 ? s.spare : s.valley) + i;
+        const float *from = (sweep % 2 ? s.spare : s.new_valley) + i;
         floats nearest[2] = {neighbours(from, s.stride, 0), neighbours(from, s.stride, 1)}; /* beside, and across */
         for (int d = 2; d < TRN_DIRECTIONS; d++)
             nearest[d % 2] = maximum(nearest[d % 2], neighbours(from, s.stride, d));
         const floats inside = maximum(nearest[0] - s.ground_cell[y], nearest[1] - 1.4142F * s.ground_cell[y]);
-        FLOATS_AT((sweep % 2 ? s.valley : s.spare) + i) = maximum(FLOATS_AT(from), inside);
+        FLOATS_AT((sweep % 2 ? s.new_valley : s.spare) + i) = maximum(FLOATS_AT(from), inside);
     }
-    end_sweeps(plot, &plot->valley, TRN_WIDENING_RINGS);
+    end_sweeps(plot, &plot->new_valley, TRN_WIDENING_RINGS);
 }
 
 /* The gradient, in height to a cell. */
@@ -119,7 +118,10 @@ void TRN_KERNEL(trn_plot_set_bounds)(trn_plot *plot) {
         const float cell = s.ground_cell[y];
         AT(inherited) = maximum(AT(inherited), ramp(AT(valley), 2.4F * cell, 4 * cell));
         const floats inherited = AT(inherited), free = 1 - inherited, noise = noise_at(&s, key, y, i);
-        AT(valley) += 0.5F * clamp(AT(valley), 0, cell) * free * noise;
+        /* Spurs eat into an inherited floodplain, which also makes up for the river having moved across it. */
+        const floats eaten = cell * free * (0.4F + 0.7F * noise);
+        AT(valley) = maximum(AT(valley) - choose(AT(valley) > 0, eaten, absolute(eaten)),
+                             AT(new_valley) - 0.5F * absolute(eaten));
         const floats flooded = flooded_at(AT(valley), cell), step = minimum(AT(steepness), splat(0.8F)) * cell;
         const floats fall = minimum(fall_at(s.smooth + i, s.stride), splat(0.7F * cell)) + 0.05F * cell;
         const floats bumps = roughness * TRN_MIN(0.5F + 16 * cell / (float)world->settings.valley_spacing, 1.4F) *
@@ -129,7 +131,8 @@ void TRN_KERNEL(trn_plot_set_bounds)(trn_plot *plot) {
         const floats platform = platform_at(world, FIELD(CONTINENT));
         const floats unbedded = maximum(-(FIELD(PLATEAU) + world->plateau_bias + 0.04F * FIELD(ROCK)), splat(0));
         const floats tableland =
-            platform + relief * (0.3F + 0.06F * ramp(FIELD(MASSIF), 0.5F, 0.6F) + 0.008F * FIELD(SOIL) + 4 * unbedded);
+            platform + relief * (0.3F + 0.06F * ramp(FIELD(MASSIF) + 0.3F * FIELD(ROCK), 0.5F, 0.65F) +
+                                 0.008F * FIELD(SOIL) + 4 * unbedded);
         const floats cap = mix(minimum(surface + slack, tableland), surface + slack, inherited * inherited);
         const floats floor = maximum(surface - slack * (1 + 4 * flooded),
                                      minimum(platform, AT(smooth) + 0.02F * cell * free * (1 - flooded) + unbound));

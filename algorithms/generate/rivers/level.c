@@ -53,7 +53,7 @@ trn_region trn_parent_region(const trn_world *world, int level, trn_region regio
 static void lay_out(trn_plot *plot, float *memory) {
     float **planes[] = {&plot->smooth,    &plot->valley, &plot->pin,      &plot->pin_area, &plot->steepness,
                         &plot->inherited, &plot->rise,   &plot->floor,    &plot->cap,      &plot->height,
-                        &plot->area,      &plot->spare,  &plot->piedmont, &plot->per_rise};
+                        &plot->area,      &plot->spare,  &plot->piedmont, &plot->per_rise, &plot->new_valley};
     int32_t **integers[] = {&plot->pin_receiver, &plot->receiver, &plot->donors};
     const ptrdiff_t size = plane_cells(plot->region.width, plot->region.height);
     plot->stride = stride_for(plot->region.width);
@@ -112,7 +112,7 @@ static void start_plot(trn_plot *plot, const trn_land *parent) {
     const float far_from_any_valley = -2 * (float)trn_level_cell(plot->level);
     for (ptrdiff_t i = 0; i < plot->stride * plot->region.height; i++) {
         plot->smooth[i] = plot->pin_area[i] = 0;
-        plot->valley[i] = far_from_any_valley;
+        plot->valley[i] = plot->new_valley[i] = far_from_any_valley;
     }
 }
 

@@ -24,8 +24,8 @@ typedef struct {
     float ground_cell[TRN_PLOT_SIDE];
 
     float *fields[TRN_FIELDS];
-    float *smooth; /* the parent's heights, interpolated */
-    float *valley;
+    float *smooth;              /* the parent's heights, interpolated */
+    float *valley, *new_valley; /* as TRN_LAND_VALLEY: in all, and from this level's channels alone */
     /* Inherited channels and outlets; elsewhere TRN_UNREACHED, 0 and TRN_OUTLET. */
     float *pin, *pin_area;
     int32_t *pin_receiver;
@@ -39,7 +39,7 @@ typedef struct {
     int32_t *receiver, *donors; /* a direction; a bit for each direction that drains here */
 } trn_plot;
 
-enum { TRN_PLOT_PLANES = TRN_FIELDS + 17 };
+enum { TRN_PLOT_PLANES = TRN_FIELDS + 18 };
 
 /* Pins the parent's channels and outlets onto the plot, and leaves its lesser flows in `area` as a first guess. */
 TRN_DECLARE_KERNEL(void, trn_plot_draw_channels, trn_plot *plot, const trn_land *parent);
