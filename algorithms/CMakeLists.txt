@@ -50,9 +50,10 @@ target_compile_definitions(trn_base PRIVATE TRN_VERSION="${PROJECT_VERSION}")
 terrain_layer(grid USES trn_base SOURCES grid/grid.c grid/tile_cache.c grid/water.c)
 
 terrain_layer(operation USES trn_grid
-    SOURCES operation/field.c operation/sheet.c
+    SOURCES operation/chain.c operation/field.c operation/sheet.c
             operation/pairs.c operation/parameter.c operation/passes.c operation/placement.c operation/port.c
-            operation/recipe.c operation/run.c operation/run_generator.c operation/run_stepper.c operation/survey.c)
+            operation/recipe.c operation/run.c operation/run_generator.c operation/run_stepper.c operation/survey.c
+            operation/sweeps.c)
 
 terrain_layer(solvers USES trn_base
     SOURCES solvers/multigrid.c solvers/multigrid_direct.c solvers/multigrid_level.c solvers/multigrid_poisson.c
@@ -76,10 +77,13 @@ terrain_layer(generate USES trn_operation
 terrain_presets(generate rivers)
 
 terrain_layer(erode USES trn_operation trn_hydrology
-    SOURCES erode/bed.c erode/droplet.c erode/droplet_round.c
+    SOURCES erode/bed.c erode/drop_planes.c erode/droplet.c erode/droplet_round.c erode/pipe.c erode/rain.c
+            erode/rain_round.c erode/rock.c erode/thermal.c erode/weather.c
             erode/stream_power.c erode/stream_power_ground.c erode/stream_power_rivers.c
-    KERNELS erode/brush_kernel.c erode/droplet_kernel.c
+    KERNELS erode/brush_kernel.c erode/droplet_kernel.c erode/pipe_kernel.c erode/rain_kernel.c
+            erode/thermal_kernel.c
             erode/stream_power_kernel.c)
+terrain_presets(erode weather)
 
 terrain_layer(inspect USES trn_operation SOURCES inspect/info.c)
 

@@ -11,7 +11,11 @@
     X(trn_generate_rivers)    \
     X(trn_generate_fbm)       \
     X(trn_erode_droplet)      \
+    X(trn_erode_rain)         \
+    X(trn_erode_pipe)         \
+    X(trn_erode_thermal)      \
     X(trn_erode_stream_power) \
+    X(trn_erode_weather)      \
     X(trn_drain_fill)         \
     X(trn_drain_breach)       \
     X(trn_flow_d8)            \

@@ -14,7 +14,7 @@ endforeach()
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(CUNIT REQUIRED IMPORTED_TARGET cunit)
 
-add_library(trn_testing STATIC harness/harness.c harness/fixtures.c)
+add_library(trn_testing STATIC harness/harness.c harness/fixtures.c harness/landforms.c)
 target_link_libraries(trn_testing PUBLIC PkgConfig::CUNIT trn_core)
 target_include_directories(trn_testing PUBLIC harness)
 

@@ -13,6 +13,26 @@ gdal.UseExceptions()
 osr.UseExceptions()
 
 UTM = {"crs": "EPSG:32632", "transform": (500000, 10, 0, 5000000, 0, -10)}
+DEMS = [
+    "N45E006.hgt",
+    "N52E008.hgt.zip",
+    "big-butte-30m.tif",
+    "big-tujunga-30m.tif",
+    "clipped-mountains-10m.asc",
+    "columbia-glacier-100m.tif",
+    "drumlins-2m.tif",
+    "everest-srtm-voids.tif",
+    "grand-canyon-mercator.tif",
+    "hawaii-srtm.dt1",
+    "kilauea-30m.nc",
+    "minnesota-lidar-1m.tif",
+    "new-zealand-1km.tif",
+    "oso-landslide-6ft.tif",
+    "pacific-bathymetry.nc",
+    "sagehen-10m.img",
+    "slovenia-lidar-1m.tif",
+    "tidal-marsh-2m.asc",
+]
 
 
 def run(*words, check=True, **options):

@@ -1,5 +1,6 @@
 #include "support.h"
 
+#include <math.h>
 #include <stdarg.h>
 #include <stdio.h>
 
@@ -23,4 +24,9 @@ trn_status trn_progress(trn_context *context, double done) {
 
 size_t trn_memory_budget(const trn_context *context) {
     return context->memory_budget ? context->memory_budget : (size_t)2 << 30;
+}
+
+trn_status trn_refuse_budget(double needed_bytes, trn_context *context) {
+    return trn_fail(context, TRN_NO_MEMORY, "this run needs %.0f MiB of working memory, and has %.0f MiB",
+                    ceil(needed_bytes / 0x1p20), floor((double)trn_memory_budget(context) / 0x1p20));
 }

@@ -34,4 +34,7 @@ trn_status trn_progress(trn_context *context, double done);
 
 size_t trn_memory_budget(const trn_context *context);
 
+/* Fails with the memory that a run needs, and what it has. */
+trn_status trn_refuse_budget(double needed_bytes, trn_context *context);
+
 #endif

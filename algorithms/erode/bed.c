@@ -9,17 +9,16 @@
 
 const trn_parameter trn_bed_inputs[] = {TRN_BED_INPUTS, TRN_RAINFALL_INPUT, {0}};
 
-const trn_parameter trn_bed_outputs[] = {
-    {.name = "output", .type = TRN_TYPE_HEIGHTS, .required = true, .group = "Output", .help = "The eroded DEM"},
-    {.name = "erosion-map", .type = TRN_TYPE_DEPTHS, .group = "Output", .help = "How far each cell was lowered"},
-    {.name = "deposition-map", .type = TRN_TYPE_DEPTHS, .group = "Output", .help = "How far each cell was raised"},
-    {.name = "flow-map",
-     .type = TRN_TYPE_FIELD,
-     .unit = "m2",
-     .group = "Output",
-     .help = "The area whose rain ran over each cell"},
-    {0},
-};
+const trn_parameter trn_bed_outputs[] = {TRN_BED_OUTPUTS, TRN_FLOW_OUTPUT, {0}};
+
+/* Relief over slope is the length of the land's slopes, and is much the same at any cell size. The lower bound
+ * keeps the result visible on coarse grids, and rises on gentle ground, where water is slow. The upper one
+ * keeps the time within reason on fine grids. */
+double trn_natural_scale(const trn_survey *survey, double step, double fewest_cells) {
+    const double gradient = fmax(survey->mean_gradient, 1e-9), length = 2 * survey->land_deviation / gradient;
+    const double fewest_steps = TRN_CLAMP(10 / sqrt(gradient), 16, 48) * (fewest_cells / 16);
+    return trn_three_figures(TRN_CLAMP(length, fewest_steps * step, 192 * step));
+}
 
 static double power_of_two_above(double value) {
     int exponent;
@@ -49,31 +48,30 @@ static inline bool is_set(float mask) {
     return mask > 0 || mask < 0;
 }
 
-void trn_bed_start(const trn_tile *tile, const trn_bed_settings *bed, trn_window cells, const trn_raster *inputs) {
+void trn_bed_start_flagged(const trn_tile *tile, const trn_bed_settings *bed, trn_window cells,
+                           const trn_raster *inputs, uint32_t nodata, uint32_t shore) {
     const double per_quantum = 1 / bed->quantum;
     for (int y = cells.y; y < cells.y + cells.height; y++) {
         const float *heights = trn_cell(inputs[TRN_BED_DEM], cells.x, y);
         uint32_t *row = trn_state(tile, TRN_BED_PLANE, cells.x, y);
         for (int x = 0; x < cells.width; x++)
-            row[x] = isfinite(heights[x]) ? fixed_point(heights[x], per_quantum) : TRN_BED_OUTLET;
+            row[x] = isfinite(heights[x]) ? fixed_point(heights[x], per_quantum) : nodata;
         const float *mask = inputs[TRN_BED_MASK].cells ? trn_cell(inputs[TRN_BED_MASK], cells.x, y) : NULL;
         for (int x = 0; mask && x < cells.width; x++)
             row[x] |= is_set(mask[x]) ? TRN_BED_FIXED : 0;
     }
     if (bed->water == TRN_WATER_KEEP)
         trn_flag_water(inputs[TRN_BED_DEM], cells, trn_state(tile, TRN_BED_PLANE, cells.x, cells.y), tile->stride,
-                       TRN_BED_OUTLET, TRN_BED_FIXED);
+                       TRN_BED_OUTLET, shore);
 }
 
 void trn_bed_start_field(const trn_tile *tile, int plane, trn_window cells, trn_raster field, float usual, float offset,
                          float gain) {
     for (int y = cells.y; y < cells.y + cells.height; y++) {
-        const float *values = field.cells ? trn_cell(field, cells.x, y) : NULL;
+        const float *values = trn_field_row(field, cells.x, y);
         uint32_t *row = trn_state(tile, plane, cells.x, y);
-        for (int x = 0; x < cells.width; x++) {
-            const float value = offset + gain * trn_field_value(values, x, usual);
-            memcpy(row + x, &value, sizeof value);
-        }
+        for (int x = 0; x < cells.width; x++)
+            row[x] = trn_float_bits(offset + gain * trn_field_value(values, x, usual));
     }
 }
 
@@ -83,6 +81,11 @@ static void write_depths(trn_raster map, float sign, int x, int y, int width, co
         const float depth = sign * (after[i] - before[i]);
         depths[i] = depth <= 0 ? 0 : depth;
     }
+}
+
+void trn_bed_map_changes(const trn_raster *outputs, int x, int y, int width, const float *before, const float *after) {
+    write_depths(outputs[TRN_BED_EROSION], -1, x, y, width, before, after);
+    write_depths(outputs[TRN_BED_DEPOSITION], 1, x, y, width, before, after);
 }
 
 void trn_bed_finish(const trn_tile *tile, const trn_bed_settings *bed, trn_window cells, const trn_raster *inputs,
@@ -101,8 +104,7 @@ void trn_bed_finish(const trn_tile *tile, const trn_bed_settings *bed, trn_windo
             raised += TRN_MAX(change, 0);
             water += (row[x] & TRN_BED_OUTLET) && isfinite(before[x]);
         }
-        write_depths(outputs[TRN_BED_EROSION], -1, cells.x, y, cells.width, before, after);
-        write_depths(outputs[TRN_BED_DEPOSITION], 1, cells.x, y, cells.width, before, after);
+        trn_bed_map_changes(outputs, cells.x, y, cells.width, before, after);
         int64_t masked = 0;
         for (int x = 0; inputs[TRN_BED_MASK].cells && x < cells.width; x++)
             masked += is_set(*trn_cell(inputs[TRN_BED_MASK], cells.x + x, y));
@@ -110,6 +112,19 @@ void trn_bed_finish(const trn_tile *tile, const trn_bed_settings *bed, trn_windo
         tile->tallies[TRN_BED_RAISED] += raised;
         tile->tallies[TRN_BED_WATER] += water;
         tile->tallies[TRN_BED_PROTECTED] += masked;
+    }
+}
+
+void trn_bed_finish_flow(const trn_tile *tile, int plane, bool counts, double rain, trn_window cells,
+                         const trn_raster *inputs, const trn_raster *outputs) {
+    for (int y = cells.y; outputs[TRN_BED_FLOW].cells && y < cells.y + cells.height; y++) {
+        const trn_spacing cell = trn_grid_spacing(&tile->job->grid, y);
+        const float area = rain > 0 ? (float)(cell.x * cell.y / rain) : 0;
+        const uint32_t *passed = trn_state(tile, plane, cells.x, y);
+        const float *heights = trn_cell(inputs[TRN_BED_DEM], cells.x, y);
+        float *flow = trn_cell(outputs[TRN_BED_FLOW], cells.x, y);
+        for (int x = 0; x < cells.width; x++)
+            flow[x] = isfinite(heights[x]) ? (counts ? (float)passed[x] : trn_bits_float(passed[x])) * area : NAN;
     }
 }
 

@@ -43,7 +43,14 @@ enum { TRN_WATER_KEEP, TRN_WATER_ERODE };
     TRN_WATER_PARAMETER(settings, bed.water), {                                                                 \
         .name = "quantum", TRN_VALUE(REAL, settings, bed.quantum), .initial = "auto", .min = 1e-15, .max = 1e6, \
         .unit = "m", .group = "Ground", .advanced = true,                                                       \
-        .help = "Smallest change of height. Auto is a few millionths of a cell"                                 \
+        .help = "Smallest change of height. Auto is a few millionths of a cell, or less"                        \
+    }
+
+#define TRN_SCALE_PARAMETER(settings, heading)                                                                       \
+    {                                                                                                                \
+        .name = "scale", TRN_VALUE(REAL, settings, scale), .initial = "auto", .min = 1e-5, .max = 1e10, .unit = "m", \
+        .group = (heading),                                                                                          \
+        .help = "Length of the slopes to erode; gullies deepen with it. Auto comes from the DEM's relief and slope"  \
     }
 
 /* A method's tables start with these rows, or with the first of them. */
@@ -65,6 +72,19 @@ enum { TRN_WATER_KEEP, TRN_WATER_ERODE };
         .help = "A raster of how much rain falls, from 0 to 10 times the usual; 1 where it has no value" \
     }
 
+#define TRN_BED_OUTPUTS                                                                                               \
+    {.name = "output", .type = TRN_TYPE_HEIGHTS, .required = true, .group = "Output", .help = "The eroded DEM"},      \
+        {.name = "erosion-map", .type = TRN_TYPE_DEPTHS, .group = "Output", .help = "How far each cell was lowered"}, \
+    {                                                                                                                 \
+        .name = "deposition-map", .type = TRN_TYPE_DEPTHS, .group = "Output", .help = "How far each cell was raised"  \
+    }
+
+#define TRN_FLOW_OUTPUT                                                              \
+    {                                                                                \
+        .name = "flow-map", .type = TRN_TYPE_FIELD, .unit = "m2", .group = "Output", \
+        .help = "The area whose rain ran over each cell"                             \
+    }
+
 /* For methods that run water: every input above, and every output. */
 extern const trn_parameter trn_bed_inputs[], trn_bed_outputs[];
 
@@ -72,13 +92,37 @@ extern const trn_parameter trn_bed_inputs[], trn_bed_outputs[];
 void trn_bed_start_field(const trn_tile *tile, int plane, trn_window cells, trn_raster field, float usual, float offset,
                          float gain);
 
+/* Defaults come from a sample of a DEM with more cells than this. */
+enum { TRN_BED_SURVEY_CELLS = 1 << 22 };
+
+/* The length of the slopes to erode, in metres, for cells `step` metres wide. It is at least `fewest_cells`. */
+double trn_natural_scale(const trn_survey *survey, double step, double fewest_cells);
+
+/* For the methods that show at a smaller scale than droplets do. */
+enum { TRN_FEWEST_CELLS = 12 };
+
 trn_status trn_bed_settle(trn_bed_settings *bed, const trn_survey *survey, double cell, trn_context *context);
 
-void trn_bed_start(const trn_tile *tile, const trn_bed_settings *bed, trn_window cells, const trn_raster *inputs);
+/* Sets the bed from the DEM and the mask, with the given flags on nodata and on shores. */
+void trn_bed_start_flagged(const trn_tile *tile, const trn_bed_settings *bed, trn_window cells,
+                           const trn_raster *inputs, uint32_t nodata, uint32_t shore);
+
+static inline void trn_bed_start(const trn_tile *tile, const trn_bed_settings *bed, trn_window cells,
+                                 const trn_raster *inputs) {
+    trn_bed_start_flagged(tile, bed, cells, inputs, TRN_BED_OUTLET, TRN_BED_FIXED);
+}
 
 /* Writes the DEM and the maps of erosion and deposition. A cell whose bed did not move keeps its bits. */
 void trn_bed_finish(const trn_tile *tile, const trn_bed_settings *bed, trn_window cells, const trn_raster *inputs,
                     const trn_raster *outputs);
+
+/* Writes part of a row of those two maps. */
+void trn_bed_map_changes(const trn_raster *outputs, int x, int y, int width, const float *before, const float *after);
+
+/* Writes the flow map, if there is one, from a plane of what passed each cell: `counts`, or else floats. `rain` is what
+ * fell on a cell, in the same unit. */
+void trn_bed_finish_flow(const trn_tile *tile, int plane, bool counts, double rain, trn_window cells,
+                         const trn_raster *inputs, const trn_raster *outputs);
 
 /* Reports the volumes, and fails if a whole run's do not balance. */
 trn_status trn_bed_conclude(const trn_job *job, const trn_bed_settings *bed, const int64_t *tallies, trn_report *report,

@@ -18,14 +18,7 @@ static const trn_parameter parameters[] = {
      .max = 1000,
      .group = "Rain",
      .help = "How much rain falls, in droplets to a cell. Erosion and time grow with it"},
-    {.name = "scale",
-     TRN_VALUE(REAL, settings, scale),
-     .initial = "auto",
-     .min = 1e-5,
-     .max = 1e10,
-     .unit = "m",
-     .group = "Rain",
-     .help = "Length of the slopes to erode; gullies deepen with it. Auto comes from the DEM's relief and slope"},
+    TRN_SCALE_PARAMETER(settings, "Rain"),
     {.name = "droplets",
      TRN_VALUE(INTEGER, settings, droplets),
      .initial = "auto",
@@ -128,25 +121,12 @@ static trn_status check(const void *values, trn_context *context) {
     return TRN_OK;
 }
 
-static double three_figures(double value) {
-    return trn_read_real(trn_rounded_text(value, 3).chars, NULL);
-}
-
-/* Relief over slope is the length of the land's slopes, and is much the same at any cell size. The lower bound
- * keeps the result visible on coarse grids, and rises on gentle ground, where droplets are slow. The upper one
- * keeps the time within reason on fine grids. */
-static double natural_scale(const trn_survey *survey, double step) {
-    const double gradient = fmax(survey->mean_gradient, 1e-9), length = 2 * survey->land_deviation / gradient;
-    const double fewest_steps = TRN_CLAMP(10 / sqrt(gradient), 16, 48);
-    return three_figures(TRN_CLAMP(length, fewest_steps * step, 192 * step));
-}
-
 static trn_status settle(const trn_job *job, void *values, trn_context *context) {
     settings *droplet = values;
     const trn_spacing cell = trn_grid_spacing(&job->grid, job->grid.height / 2);
     const double step = fmin(cell.x, cell.y), coarser = fmax(cell.x, cell.y);
     if (isnan(droplet->brush))
-        droplet->brush = three_figures(2 * sqrt(step * coarser));
+        droplet->brush = trn_three_figures(2 * sqrt(step * coarser));
     if (droplet->brush > widest_brush * coarser)
         return trn_fail(context, TRN_BAD_REQUEST, "brush is wider than the limit of 32 cells, which is %s m here",
                         trn_rounded_text(widest_brush * coarser, 4).chars);
@@ -156,9 +136,9 @@ static trn_status settle(const trn_job *job, void *values, trn_context *context)
 
     trn_survey survey = {0};
     if (isnan(droplet->scale) || isnan(droplet->bed.quantum))
-        TRN_TRY(trn_survey_input(job, 1 << 22, false, &survey, context));
+        TRN_TRY(trn_survey_input(job, TRN_BED_SURVEY_CELLS, false, &survey, context));
     if (isnan(droplet->scale))
-        droplet->scale = natural_scale(&survey, step);
+        droplet->scale = trn_natural_scale(&survey, step, 16);
     if (droplet->lifetime == TRN_AUTO)
         droplet->lifetime = (int64_t)TRN_CLAMP(floor(droplet->scale / step + 0.5), 1, 1000);
     return trn_bed_settle(&droplet->bed, &survey, step, context);
@@ -168,43 +148,20 @@ static trn_status schedule(const trn_job *job, const void *values, trn_schedule 
     (void)context;
     const settings *droplet = values;
     const trn_rainfall rain = trn_droplet_rainfall(&job->grid, droplet);
-    const int kept_planes = trn_droplet_planes_for(job).changes;
-    *plan = (trn_schedule){
-        .steps = rain.rounds,
-        .start_halo = TRN_BED_START_HALO,
-        /* A droplet that changes a cell has been within its lifetime of it all along, and looks one cell on. */
-        .step_halo = (int)droplet->lifetime + 3 + rain.passes,
-        .planes = kept_planes + 1,
-        .kept_planes = kept_planes,
-        .outside = TRN_BED_OUTLET,
-    };
+    /* A droplet that changes a cell has been within its lifetime of it all along, and looks one cell on. */
+    *plan = trn_drop_schedule(job, rain.rounds, (int)droplet->lifetime + 3 + rain.passes);
     return TRN_OK;
 }
 
 static void start(const trn_tile *tile, trn_window cells, const trn_raster *inputs) {
-    trn_bed_start(tile, &((const settings *)tile->settings)->bed, cells, inputs);
-    const trn_droplet_planes planes = trn_droplet_planes_for(tile->job);
-    if (planes.softness)
-        trn_bed_start_field(tile, planes.softness, cells, inputs[TRN_BED_HARDNESS], 0, 1, -1);
-    if (planes.rainfall)
-        trn_bed_start_field(tile, planes.rainfall, cells, inputs[TRN_BED_RAINFALL], 1, 0, 1);
+    trn_drop_start(tile, &((const settings *)tile->settings)->bed, cells, inputs);
 }
 
 static void finish(const trn_tile *tile, trn_window cells, const trn_raster *inputs, const trn_raster *outputs) {
     const settings *droplet = tile->settings;
     trn_bed_finish(tile, &droplet->bed, cells, inputs, outputs);
-    if (!outputs[TRN_BED_FLOW].cells)
-        return;
-    const double density = trn_droplet_rainfall(&tile->job->grid, droplet).density;
-    for (int y = cells.y; y < cells.y + cells.height; y++) {
-        const trn_spacing cell = trn_grid_spacing(&tile->job->grid, y);
-        const float area = density > 0 ? (float)(cell.x * cell.y / density) : 0;
-        const uint32_t *visits = trn_state(tile, trn_droplet_planes_for(tile->job).visits, cells.x, y);
-        const float *heights = trn_cell(inputs[TRN_BED_DEM], cells.x, y);
-        float *flow = trn_cell(outputs[TRN_BED_FLOW], cells.x, y);
-        for (int x = 0; x < cells.width; x++)
-            flow[x] = isfinite(heights[x]) ? (float)visits[x] * area : NAN;
-    }
+    trn_bed_finish_flow(tile, trn_drop_planes_for(tile->job).visits, true,
+                        trn_droplet_rainfall(&tile->job->grid, droplet).density, cells, inputs, outputs);
 }
 
 static trn_status conclude(const trn_job *job, const void *values, const int64_t *tallies, trn_report *report,

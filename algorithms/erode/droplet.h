@@ -2,7 +2,7 @@
 #ifndef TRN_DROPLET_H
 #define TRN_DROPLET_H
 
-#include "bed.h"
+#include "drop_planes.h"
 
 enum { TRN_STEERING_CONTINUOUS, TRN_STEERING_D8 };
 
@@ -29,14 +29,6 @@ typedef struct {
 trn_rainfall trn_droplet_rainfall(const trn_grid *grid, const trn_droplet_settings *droplet);
 
 enum { TRN_DROPLET_COUNT = TRN_BED_TALLIES };
-
-/* The planes after the bed. Those that the job has no use for are 0. */
-typedef struct {
-    int visits, softness, rainfall;
-    int changes; /* of the round in hand; the only plane that is not kept */
-} trn_droplet_planes;
-
-trn_droplet_planes trn_droplet_planes_for(const trn_job *job);
 
 trn_status trn_droplet_round(const trn_tile *tile, int64_t round, trn_window cells, trn_window owned,
                              trn_context *context);

@@ -2,8 +2,7 @@
  * do all the arithmetic in vectors, and add every change. Plain loads beat gather instructions at this. */
 #include "droplet_kernel.h"
 
-#include "bed.h"
-#include "simd.h"
+#include "stencil_law.h"
 
 enum { BATCH = TRN_DROPLET_BATCH, VECTORS = BATCH / LANES };
 
@@ -41,19 +40,11 @@ typedef struct {
     uints flags;
 } place;
 
-INLINE floats rise(uints to, uints from) {
-    return to_floats((ints)(to - from));
-}
-
-INLINE floats only(ints mask, floats value) {
-    return (floats)(mask & (ints)value);
-}
-
 /* Trades sediment with the place just left, for the move from there to `here`. Returns the quanta laid. */
 INLINE ints exchange(droplets *self, const physics *law, place here, float drying, bool last) {
     const floats zero = splat(0);
     const ints leaving = self->alive & ((here.flags & TRN_BED_OUTLET) != 0);
-    const floats drop = rise(self->base, here.base) + (self->above - here.above), fall = drop * law->per_step;
+    const floats drop = difference(self->base, here.base) + (self->above - here.above), fall = drop * law->per_step;
 
     /* Capacity is Kc * water * speed * sin(slope). */
     self->speed_squared = maximum(self->speed_squared * law->friction + law->gravity * fall, zero);
@@ -86,7 +77,7 @@ INLINE place glide(swarm *all, ptrdiff_t v, int32_t stride, ints *nearest, float
     const physics *law = &all->physics[v];
     const uint32_t *top = all->ground[0] + 2 * v * LANES, *bottom = all->ground[1] + 2 * v * LANES;
     const uints a = firsts(top), b = seconds(top), c = firsts(bottom), d = seconds(bottom);
-    const floats east = rise(b, a), south = rise(c, a), twist = rise(d - c, b - a);
+    const floats east = difference(b, a), south = difference(c, a), twist = difference(d - c, b - a);
     const floats slope_x = east + twist * self->y, slope_y = south + twist * self->x;
     *nearest = INTS_AT(all->corner + v * LANES) - (self->x > 0.5F) + ((self->y > 0.5F) & stride);
 
@@ -122,7 +113,7 @@ INLINE place hop(swarm *all, ptrdiff_t v, ints *nearest, floats *move_x, floats 
         const uint32_t *pair = all->ground[2 * (dy + 1) + (dx > 0)] + pairs;
         const uints neighbour = dx < 0 ? firsts(pair) : seconds(pair);
         const floats slope =
-            rise(centre & ~(uint32_t)TRN_BED_FLAGS, neighbour & ~(uint32_t)TRN_BED_FLAGS) * per_run[kind];
+            difference(centre & ~(uint32_t)TRN_BED_FLAGS, neighbour & ~(uint32_t)TRN_BED_FLAGS) * per_run[kind];
         const ints steeper = slope > steepest;
         outlets |= neighbour & TRN_BED_OUTLET;
         steepest = maximum(slope, steepest);

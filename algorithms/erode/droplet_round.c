@@ -6,7 +6,6 @@
 #include "hash.h"
 #include "lattice.h"
 #include "parallel.h"
-#include "port.h"
 #include "portable_math.h"
 #include "window.h"
 
@@ -43,14 +42,6 @@ trn_rainfall trn_droplet_rainfall(const trn_grid *grid, const trn_droplet_settin
     return rain;
 }
 
-trn_droplet_planes trn_droplet_planes_for(const trn_job *job) {
-    trn_droplet_planes planes = {.changes = TRN_BED_PLANE + 1};
-    planes.visits = trn_port_present(&job->outputs[TRN_BED_FLOW]) ? planes.changes++ : 0;
-    planes.softness = trn_port_present(&job->inputs[TRN_BED_HARDNESS]) ? planes.changes++ : 0;
-    planes.rainfall = trn_port_present(&job->inputs[TRN_BED_RAINFALL]) ? planes.changes++ : 0;
-    return planes;
-}
-
 /* What is left of something after `stretches`, if each takes a share `rate` of it. */
 static double left_after(double rate, double stretches) {
     return rate < 1 ? trn_pow(1 - rate, stretches) : 0;
@@ -82,7 +73,7 @@ typedef struct {
     trn_rainfall rain;
     uint64_t key;
     int64_t anchor_x, anchor_y;
-    trn_droplet_planes planes;
+    trn_drop_planes planes;
     trn_window reached, owned; /* droplets that fall in `reached` matter to this tile */
     trn_tiling patches;
     int colour;
@@ -148,7 +139,7 @@ static void rain_on_patch(void *data, int64_t index, int worker) {
     trn_droplet_batch *batch = &rain.batch;
     rain.count = rain.exported = batch->count = 0;
     batch->bed = trn_state(tile, TRN_BED_PLANE, patch.x, patch.y);
-    batch->changes = trn_state(tile, self->planes.changes, patch.x, patch.y);
+    batch->changes = trn_state(tile, self->planes.working, patch.x, patch.y);
     batch->visits = self->planes.visits ? trn_state(tile, self->planes.visits, patch.x, patch.y) : NULL;
     batch->softness = self->planes.softness ? trn_state(tile, self->planes.softness, patch.x, patch.y) : NULL;
     const uint32_t *rainfall = self->planes.rainfall ? trn_state(tile, self->planes.rainfall, patch.x, patch.y) : NULL;
@@ -168,9 +159,7 @@ static void rain_on_patch(void *data, int64_t index, int worker) {
             if (hash >> 40 >= threshold || !contains(patch, patch.x + x, patch.y + y))
                 continue;
             const int32_t cell = (int32_t)(y * tile->stride + x);
-            float water = 1;
-            if (rainfall)
-                memcpy(&water, rainfall + cell, sizeof water);
+            const float water = rainfall ? trn_bits_float(rainfall[cell]) : 1;
             if (batch->bed[cell] & TRN_BED_OUTLET || water == 0)
                 continue;
             const int i = batch->count++;
@@ -203,7 +192,7 @@ static void brush_rows(void *data, int64_t index, int worker) {
     const trn_window band = trn_piece(&bands, index);
     for (int y = band.y; y < band.y + band.height; y++)
         TRN_DISPATCH(trn_brush_row)
-    (trn_state(tile, self->planes.changes, band.x, y), trn_state(tile, TRN_BED_PLANE, band.x, y),
+    (trn_state(tile, self->planes.working, band.x, y), trn_state(tile, TRN_BED_PLANE, band.x, y),
      whole_vectors(band.width), self->along[y - tile->held.y], self->pass);
 }
 
@@ -214,7 +203,7 @@ static void brush_columns(void *data, int64_t index, int worker) {
     const trn_tiling strips = trn_cut(self->brushed, TRN_BRUSH_COLUMNS, self->brushed.height);
     const trn_window strip = trn_piece(&strips, index);
     TRN_DISPATCH(trn_brush_columns)
-    (trn_state(tile, self->planes.changes, strip.x, strip.y), trn_state(tile, TRN_BED_PLANE, strip.x, strip.y),
+    (trn_state(tile, self->planes.working, strip.x, strip.y), trn_state(tile, TRN_BED_PLANE, strip.x, strip.y),
      tile->stride, whole_vectors(strip.width), strip.height, self->down + (strip.y - tile->held.y), self->pass);
 }
 
@@ -229,7 +218,7 @@ trn_status trn_droplet_round(const trn_tile *tile, int64_t round, trn_window cel
         .key = trn_stage_key(droplet->seed, round),
         .anchor_x = (int64_t)floor(anchor.column),
         .anchor_y = (int64_t)floor(anchor.row),
-        .planes = trn_droplet_planes_for(tile->job),
+        .planes = trn_drop_planes_for(tile->job),
         .owned = owned,
         .physics = malloc((size_t)tile->held.height * (sizeof *self.physics + 2 * sizeof *self.along)),
     };

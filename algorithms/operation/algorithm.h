@@ -3,8 +3,11 @@
 #ifndef TRN_ALGORITHM_H
 #define TRN_ALGORITHM_H
 
+#include "cpu.h"
 #include "parameter.h"
 #include "terrain/job.h"
+
+#include <string.h>
 
 /* Point reach: any window can be made alone. */
 typedef struct {
@@ -30,7 +33,7 @@ typedef struct {
     uint32_t outside; /* what plane 0 holds around the tile */
 } trn_schedule;
 
-enum { TRN_MAX_PLANES = 8, TRN_TILE_BORDER = 2, TRN_TALLIES = 80 };
+enum { TRN_MAX_PLANES = 10, TRN_TILE_BORDER = 2, TRN_TALLIES = 80 };
 
 /* The state of part of the grid. Each plane has TRN_TILE_BORDER more cells on every side, and can be
  * read a vector past that. */
@@ -47,6 +50,46 @@ static inline uint32_t *trn_state(const trn_tile *tile, int plane, int x, int y)
     return tile->planes[plane] + (ptrdiff_t)(y - tile->held.y) * tile->stride + (x - tile->held.x);
 }
 
+/* For planes that hold floats. */
+static inline uint32_t trn_float_bits(float value) {
+    uint32_t bits;
+    memcpy(&bits, &value, sizeof bits);
+    return bits;
+}
+
+static inline float trn_bits_float(uint32_t bits) {
+    float value;
+    memcpy(&value, &bits, sizeof value);
+    return value;
+}
+
+enum { TRN_SWEEP_WIDTH = 512, TRN_SWEEP_PITCH = TRN_SWEEP_WIDTH + TRN_MAX_LANES, TRN_SWEEP_CARRY = 9 };
+
+/* One row of one step of a stencil, whose halo is 1 or 2. Rows come in order from the top, and change in place. */
+typedef struct {
+    const void *settings;
+    int64_t step;
+    /* This row, which the call finishes, and a halo of rows below it. Plane p starts at p * TRN_SWEEP_PITCH; those
+     * that the schedule lacks start at zero. Cells from -1 to the end of the last vector can be read, and one more.
+     * Those past `width` lie outside, and must stay as they are. */
+    uint32_t *rows[3];
+    int width;
+    const void *laws;         /* of the same rows */
+    uint32_t *carry;          /* TRN_SWEEP_CARRY lines of that pitch for each cell of halo, kept from row to row */
+    bool odd;                 /* alternates from row to row */
+    int owned_from, owned_to; /* the cells to tally */
+    int64_t *tallies;
+} trn_sweep;
+
+/* A step so cheap that it would wait for memory. The runner takes several at a time (see sweeps.h). */
+typedef struct {
+    unsigned constant_planes; /* a bit for each plane that steps only read */
+    size_t law_size;
+    void (*describe)(const void *settings, trn_spacing cell, void *law); /* the constants for a row */
+    /* Returns false if the row is at rest, and will be for as long as the rows around it are. */
+    bool (*sweep)(const trn_sweep *row);
+} trn_sweeper;
+
 typedef struct {
     trn_status (*schedule)(const trn_job *job, const void *settings, trn_schedule *schedule, trn_context *context);
     /* Sets the state of `cells`. The inputs cover them and the start halo; absent ones have no cells. */
@@ -56,6 +99,7 @@ typedef struct {
     void (*finish)(const trn_tile *tile, trn_window cells, const trn_raster *inputs, const trn_raster *outputs);
     trn_status (*conclude)(const trn_job *job, const void *settings, const int64_t *tallies, trn_report *report,
                            trn_context *context);
+    const trn_sweeper *sweeper; /* in place of `step` */
 } trn_stepper;
 
 typedef struct trn_algorithm {

@@ -3,6 +3,7 @@
 #define TRN_FIELD_H
 
 #include "terrain/job.h"
+#include "window.h"
 
 #include <math.h>
 
@@ -14,7 +15,12 @@ typedef struct {
 /* Checks the job's fields that are in memory, and has the others checked as they are read, by way of `guards`. */
 trn_status trn_guard_fields(trn_job *job, trn_field_guard guards[TRN_MAX_PORTS], trn_context *context);
 
-/* The value at `x` in a row of a field, which is NULL if the field is absent. */
+/* The row of a field from column x on; NULL if the field is absent. */
+static inline const float *trn_field_row(trn_raster field, int x, int y) {
+    return field.cells ? trn_cell(field, x, y) : NULL;
+}
+
+/* The value at `x` in such a row. */
 static inline float trn_field_value(const float *row, ptrdiff_t x, float otherwise) {
     return row && !isnan(row[x]) ? row[x] : otherwise;
 }

@@ -6,10 +6,7 @@
 
 #include <math.h>
 
-enum { TILE_UNIT = TRN_PIECE_HEIGHT, LONGEST_SIDE = 1 << 18 };
-
-/* A trip through scratch storage costs about as much as this many steps. */
-static const double spill_cost = 1;
+enum { TILE_UNIT = TRN_PIECE_HEIGHT };
 
 ptrdiff_t trn_plane_stride(int width) {
     /* An odd count of cache lines keeps the rows of a column in different cache sets. */
@@ -20,13 +17,15 @@ size_t trn_plane_cells(int width, int height) {
     return (size_t)trn_plane_stride(width) * ((size_t)height + 2 * (size_t)TRN_TILE_BORDER + 1);
 }
 
-static double bytes_needed(const trn_job *job, const trn_schedule *schedule, const trn_passes *passes) {
+static double bytes_needed(const trn_job *job, const trn_schedule *schedule, trn_costs costs,
+                           const trn_passes *passes) {
     int streams = 0;
     for (int i = 0; i < TRN_MAX_PORTS; i++)
         streams += (job->inputs[i].transfer != NULL) + (job->outputs[i].transfer != NULL);
     const double piece = (TRN_MIN(passes->held_width, TRN_PIECE_WIDTH) + 2.0 * schedule->start_halo) *
                          (TRN_MIN(passes->held_height, TRN_PIECE_HEIGHT) + 2.0 * schedule->start_halo);
-    return 4 * ((double)trn_plane_cells(passes->held_width, passes->held_height) * schedule->planes + piece * streams);
+    return 4 * ((double)trn_plane_cells(passes->held_width, passes->held_height) * costs.planes + piece * streams) +
+           (double)costs.other_bytes;
 }
 
 /* Cuts `region` into about `across` tiles along its longer side. */
@@ -37,24 +36,25 @@ static trn_passes cut(trn_window region, trn_window reached, int64_t across, int
     int *tiles[2] = {&passes.tile_width, &passes.tile_height}, *held[2] = {&passes.held_width, &passes.held_height};
     for (int axis = 0; axis < 2; axis++) {
         const int64_t even = trn_divide_up(lengths[axis], trn_divide_up(lengths[axis], side));
-        *tiles[axis] = (int)TRN_MIN(trn_divide_up(even, TILE_UNIT) * TILE_UNIT, LONGEST_SIDE);
-        *held[axis] = (int)TRN_MIN(TRN_MIN(*tiles[axis] + 2 * margin, limits[axis]), 2 * (int64_t)LONGEST_SIDE + 1);
+        *tiles[axis] = (int)TRN_MIN(trn_divide_up(even, TILE_UNIT) * TILE_UNIT, TRN_LONGEST_TILE);
+        *held[axis] = (int)TRN_MIN(TRN_MIN(*tiles[axis] + 2 * margin, limits[axis]), 2 * (int64_t)TRN_LONGEST_TILE + 1);
     }
     return passes;
 }
 
 /* Work relative to one step over `region`. A margin is half spent, on average, as it shrinks. */
-static double cost_of(const trn_passes *passes, trn_window region, const trn_schedule *schedule) {
+static double cost_of(const trn_passes *passes, trn_window region, const trn_schedule *schedule, trn_costs costs) {
     const double margin = (double)passes->steps_per_pass * schedule->step_halo;
     const double columns = (double)trn_divide_up(region.width, passes->tile_width);
     const double rows = (double)trn_divide_up(region.height, passes->tile_height);
     const double width = fmin(region.width + (columns - 1) * margin, columns * passes->held_width);
     const double height = fmin(region.height + (rows - 1) * margin, rows * passes->held_height);
     const double trips = schedule->steps ? (double)trn_divide_up(schedule->steps, passes->steps_per_pass) - 1 : 0;
-    return width * height * ((double)schedule->steps + 1 + trips * spill_cost);
+    return width * height * ((double)schedule->steps + 1 + trips * costs.spill_steps);
 }
 
-trn_status trn_plan_passes(const trn_job *job, const trn_schedule *schedule, trn_passes *passes, trn_context *context) {
+trn_status trn_plan_passes(const trn_job *job, const trn_schedule *schedule, trn_costs costs, trn_passes *passes,
+                           trn_context *context) {
     const trn_window reached = trn_around(job->window, schedule->steps * schedule->step_halo, trn_whole(&job->grid));
     const double budget = (double)trn_memory_budget(context);
     double least_cost = INFINITY, least_bytes = INFINITY;
@@ -62,11 +62,11 @@ trn_status trn_plan_passes(const trn_job *job, const trn_schedule *schedule, trn
         const trn_window region = steps == schedule->steps ? job->window : reached;
         for (int64_t across = 1;; across += TRN_MAX(across / 8, 1)) {
             const trn_passes trial = cut(region, reached, across, steps, steps * schedule->step_halo);
-            const bool addressable = TRN_MAX(trial.held_width, trial.held_height) <= 2 * LONGEST_SIDE;
-            const double bytes = addressable ? bytes_needed(job, schedule, &trial) : INFINITY;
+            const bool addressable = TRN_MAX(trial.held_width, trial.held_height) <= 2 * TRN_LONGEST_TILE;
+            const double bytes = addressable ? bytes_needed(job, schedule, costs, &trial) : INFINITY;
             least_bytes = fmin(least_bytes, bytes);
-            if (bytes <= budget && cost_of(&trial, region, schedule) < least_cost) {
-                least_cost = cost_of(&trial, region, schedule);
+            if (bytes <= budget && cost_of(&trial, region, schedule, costs) < least_cost) {
+                least_cost = cost_of(&trial, region, schedule, costs);
                 *passes = trial;
             }
             if (bytes <= budget && across == 1 && steps == schedule->steps)
@@ -79,6 +79,5 @@ trn_status trn_plan_passes(const trn_job *job, const trn_schedule *schedule, trn
     }
     if (least_cost < INFINITY)
         return TRN_OK;
-    return trn_fail(context, TRN_NO_MEMORY, "this run needs %.0f MiB of working memory, and has %.0f MiB",
-                    ceil(least_bytes / 0x1p20), floor(budget / 0x1p20));
+    return trn_refuse_budget(least_bytes, context);
 }

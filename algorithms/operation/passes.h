@@ -8,14 +8,24 @@
 
 #include "algorithm.h"
 
+enum { TRN_LONGEST_TILE = 1 << 18 };
+
 typedef struct {
     int tile_width, tile_height;
     int held_width, held_height; /* the most that a tile and its margin take */
     int64_t steps_per_pass;
 } trn_passes;
 
+/* What running a schedule takes. */
+typedef struct {
+    int planes;
+    size_t other_bytes;
+    double spill_steps; /* that take as long as a trip through scratch storage */
+} trn_costs;
+
 /* Picks the quickest cut, or fails with the memory that the smallest would need. */
-trn_status trn_plan_passes(const trn_job *job, const trn_schedule *schedule, trn_passes *passes, trn_context *context);
+trn_status trn_plan_passes(const trn_job *job, const trn_schedule *schedule, trn_costs costs, trn_passes *passes,
+                           trn_context *context);
 
 /* Cells from one row of a plane to the next, and in a whole plane, borders included. */
 ptrdiff_t trn_plane_stride(int width);

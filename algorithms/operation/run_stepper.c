@@ -1,8 +1,10 @@
 /* Halo reach: takes tiles through their steps, pass by pass (see passes.h). */
+#include "huge_pages.h"
 #include "parallel.h"
 #include "passes.h"
 #include "port.h"
 #include "runner.h"
+#include "sweeps.h"
 #include "window.h"
 
 #include <stdlib.h>
@@ -21,8 +23,15 @@ typedef struct {
     trn_context *context;
 } run;
 
-/* Starting and finishing a tile, with their reading and writing, each count as this many steps. */
-static const double edge_steps = 3;
+/* A trip through scratch storage takes about as long as this many steps. */
+static double spill_steps(const run *self) {
+    return self->stepper->sweeper ? 24 : 1;
+}
+
+/* So do starting and finishing a tile, with their reading and writing. */
+static double edge_steps(const run *self) {
+    return 3 * spill_steps(self);
+}
 
 static trn_status advance_progress(run *self, double steps) {
     self->done += steps * self->share_of_step;
@@ -73,7 +82,7 @@ static trn_status stream(run *self, trn_window cells, bool finishing) {
                          finishing ? finish_band : start_band, self);
         for (int port = 0; finishing && port < TRN_MAX_PORTS; port++)
             TRN_TRY(trn_channel_write(&self->outputs[port], self->output_views[port], context));
-        TRN_TRY(advance_progress(self, edge_steps / (double)pieces.count));
+        TRN_TRY(advance_progress(self, edge_steps(self) / (double)pieces.count));
     }
     return TRN_OK;
 }
@@ -92,17 +101,42 @@ static trn_status spill(const run *self, trn_window cells, int64_t copy, bool wr
     return TRN_OK;
 }
 
+/* What of a tile is still exact with this many steps to go. */
+static trn_window exact_part(const run *self, trn_window cells, int64_t steps_left) {
+    return trn_around(cells, steps_left * self->schedule.step_halo, self->tile.held);
+}
+
+static trn_status take_steps(run *self, trn_window cells, trn_window owned, int64_t first, int64_t end) {
+    for (int64_t step = first; step < end; step++) {
+        TRN_TRY(self->stepper->step(&self->tile, step, exact_part(self, cells, end - 1 - step), owned, self->context));
+        TRN_TRY(advance_progress(self, 1));
+    }
+    return TRN_OK;
+}
+
+static trn_status take_sweeps(run *self, trn_window cells, trn_window owned, int64_t first, int64_t end) {
+    const size_t plane_cells = trn_plane_cells(self->tile.held.width, self->tile.held.height);
+    uint32_t *spare = self->tile.planes[0] + (size_t)self->schedule.planes * plane_cells;
+    trn_sweeps *sweeps;
+    trn_status status = trn_sweeps_open(self->stepper->sweeper, &self->schedule, &self->tile, spare, plane_cells,
+                                        &sweeps, self->context);
+    for (int64_t step = first; step < end && status == TRN_OK;) {
+        const int count = (int)TRN_MIN(end - step, trn_sweeps_depth(&self->schedule));
+        trn_sweeps_advance(sweeps, step, count, exact_part(self, cells, end - step - count), owned);
+        status = advance_progress(self, count);
+        step += count;
+    }
+    trn_sweeps_close(sweeps);
+    return status;
+}
+
 /* Takes one tile from step `first` to step `end`. */
 static trn_status run_tile(run *self, trn_window cells, int64_t pass, int64_t first, int64_t end) {
     const int halo = self->schedule.step_halo;
     const trn_window owned = trn_overlap(cells, self->tile.job->window);
     hold(self, trn_around(cells, (end - first) * halo, self->reached), self->tile.held.width == 0);
     TRN_TRY(pass == 0 ? stream(self, self->tile.held, false) : spill(self, self->tile.held, pass, false));
-    for (int64_t step = first; step < end; step++) {
-        const trn_window exact = trn_around(cells, (end - 1 - step) * halo, self->tile.held);
-        TRN_TRY(self->stepper->step(&self->tile, step, exact, owned, self->context));
-        TRN_TRY(advance_progress(self, 1));
-    }
+    TRN_TRY((self->stepper->sweeper ? take_sweeps : take_steps)(self, cells, owned, first, end));
     return end == self->schedule.steps ? stream(self, cells, true) : spill(self, cells, pass + 1, true);
 }
 
@@ -116,7 +150,7 @@ static trn_status run_passes(run *self) {
         for (int64_t i = 0; i < tiles.count; i++) {
             const trn_window cells = trn_piece(&tiles, i);
             self->share_of_step =
-                (double)trn_cell_count(cells) / (double)trn_cell_count(needed) / ((double)steps + 2 * edge_steps);
+                (double)trn_cell_count(cells) / (double)trn_cell_count(needed) / ((double)steps + 2 * edge_steps(self));
             TRN_TRY(run_tile(self, cells, pass, first, end));
         }
     }
@@ -128,12 +162,18 @@ trn_status trn_run_stepper(const trn_job *job, const trn_stepper *stepper, const
     _Atomic int64_t tallies[TRN_TALLIES] = {0};
     run self = {.stepper = stepper, .tile = {job, settings, .tallies = tallies}, .context = context};
     TRN_TRY(stepper->schedule(job, settings, &self.schedule, context));
-    TRN_TRY(trn_plan_passes(job, &self.schedule, &self.passes, context));
+    trn_costs costs = {self.schedule.planes, 0, spill_steps(&self)};
+    if (stepper->sweeper) {
+        costs.planes += trn_spare_planes(stepper->sweeper, &self.schedule);
+        costs.other_bytes = trn_sweeps_bytes(context);
+    }
+    TRN_TRY(trn_plan_passes(job, &self.schedule, costs, &self.passes, context));
     self.reached = trn_around(job->window, self.schedule.steps * self.schedule.step_halo, trn_whole(&job->grid));
-    self.memory = calloc(trn_plane_cells(self.passes.held_width, self.passes.held_height),
-                         (size_t)self.schedule.planes * sizeof *self.memory);
+    const size_t cells = trn_plane_cells(self.passes.held_width, self.passes.held_height) * (size_t)costs.planes;
+    self.memory = calloc(cells, sizeof *self.memory);
     if (!self.memory)
         return trn_out_of_memory(context);
+    trn_ask_for_huge_pages(self.memory, cells * sizeof *self.memory);
     for (int port = 0; port < TRN_MAX_PORTS; port++) {
         self.inputs[port].port = &job->inputs[port];
         self.outputs[port].port = &job->outputs[port];

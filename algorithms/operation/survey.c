@@ -24,7 +24,7 @@ static void merge(moments *total, moments part) {
 
 typedef struct {
     moments all, land;
-    double gradient;
+    double gradient, gradient_squares;
     float lowest, highest;
 } summary;
 
@@ -32,6 +32,7 @@ static void add(summary *total, const summary *part) {
     merge(&total->all, part->all);
     merge(&total->land, part->land);
     total->gradient += part->gradient;
+    total->gradient_squares += part->gradient_squares;
     total->lowest = TRN_MIN(total->lowest, part->lowest);
     total->highest = TRN_MAX(total->highest, part->highest);
 }
@@ -45,7 +46,9 @@ typedef struct {
     const trn_grid *grid;
     trn_raster view; /* the piece, with the cells to its right and below */
     trn_window piece;
-    summary rows[MOST_ROWS];
+    summary rows[MOST_ROWS], total;
+    int64_t cells;
+    const trn_context *context;
 } piece_survey;
 
 static void survey_row(void *data, int64_t index, int worker) {
@@ -70,8 +73,10 @@ static void survey_row(void *data, int64_t index, int worker) {
         found.highest = TRN_MAX(found.highest, height);
         const double east = (row[TRN_MIN(x + 1, held.width - 1)] - height) * per_x, south = (below[x] - height) * per_y;
         const double gradient = sqrt(east * east + south * south);
-        if (gradient > 0 && gradient < INFINITY)
-            land_count++, land_sum += above, land_squares += above * above, found.gradient += gradient;
+        if (gradient > 0 && gradient < INFINITY) {
+            land_count++, land_sum += above, land_squares += above * above;
+            found.gradient += gradient, found.gradient_squares += gradient * gradient;
+        }
     }
     found.all = about(base, count, sum, squares);
     found.land = about(base, land_count, land_sum, land_squares);
@@ -85,41 +90,60 @@ static void spread(int length, int64_t index, int *start, int *size) {
     *start = (int)(from + (to - from - *size) / 2);
 }
 
-static trn_status read_pieces(const trn_job *job, trn_channel *input, bool shows_progress, trn_survey *survey,
-                              summary *total, trn_context *context) {
+static bool is_sampled(const trn_job *job, int64_t most_cells) {
+    return trn_cell_count(trn_whole(&job->grid)) > most_cells;
+}
+
+static trn_status read_pieces(const trn_job *job, trn_channel *input, bool sampled, bool shows_progress,
+                              trn_visitor *visit, void *data, trn_context *context) {
     const trn_window whole = trn_whole(&job->grid);
     const trn_tiling pieces = trn_cut(whole, TRN_PIECE_WIDTH, TRN_PIECE_HEIGHT);
-    const int64_t count = survey->sampled ? (int64_t)PATCHES_ACROSS * PATCHES_ACROSS : pieces.count;
-    piece_survey self;
-    self.grid = &job->grid;
+    const int64_t count = sampled ? (int64_t)PATCHES_ACROSS * PATCHES_ACROSS : pieces.count;
     for (int64_t i = 0; i < count; i++) {
-        if (survey->sampled) {
-            spread(whole.width, i % PATCHES_ACROSS, &self.piece.x, &self.piece.width);
-            spread(whole.height, i / PATCHES_ACROSS, &self.piece.y, &self.piece.height);
+        trn_window piece;
+        if (sampled) {
+            spread(whole.width, i % PATCHES_ACROSS, &piece.x, &piece.width);
+            spread(whole.height, i / PATCHES_ACROSS, &piece.y, &piece.height);
         } else {
-            self.piece = trn_piece(&pieces, i);
+            piece = trn_piece(&pieces, i);
         }
-        if (trn_cell_count(self.piece) == 0)
+        if (trn_cell_count(piece) == 0)
             continue;
-        const trn_window wider = {self.piece.x, self.piece.y, self.piece.width + 1, self.piece.height + 1};
-        TRN_TRY(trn_channel_read(input, trn_overlap(wider, whole), &self.view, context));
-        trn_parallel_for(trn_threads_for(context, 2.0 * (double)trn_cell_count(self.piece)), self.piece.height,
-                         survey_row, &self);
-        for (int row = 0; row < self.piece.height; row++)
-            add(total, &self.rows[row]);
-        survey->cells += trn_cell_count(self.piece);
+        const trn_window wider = {piece.x, piece.y, piece.width + 1, piece.height + 1};
+        trn_raster view;
+        TRN_TRY(trn_channel_read(input, trn_overlap(wider, whole), &view, context));
+        visit(data, piece, view);
         TRN_TRY(trn_progress(context, shows_progress ? (double)(i + 1) / (double)count : 0));
     }
     return TRN_OK;
 }
 
+trn_status trn_visit_input(const trn_job *job, int64_t most_cells, bool shows_progress, trn_visitor *visit, void *data,
+                           trn_context *context) {
+    trn_channel input = {.port = &job->inputs[0]};
+    const trn_status status =
+        read_pieces(job, &input, is_sampled(job, most_cells), shows_progress, visit, data, context);
+    trn_channel_close(&input);
+    return status;
+}
+
+static void survey_piece(void *data, trn_window piece, trn_raster view) {
+    piece_survey *self = data;
+    self->piece = piece;
+    self->view = view;
+    trn_parallel_for(trn_threads_for(self->context, 2.0 * (double)trn_cell_count(piece)), piece.height, survey_row,
+                     self);
+    for (int row = 0; row < piece.height; row++)
+        add(&self->total, &self->rows[row]);
+    self->cells += trn_cell_count(piece);
+}
+
 trn_status trn_survey_input(const trn_job *job, int64_t most_cells, bool shows_progress, trn_survey *survey,
                             trn_context *context) {
-    *survey = (trn_survey){.sampled = trn_cell_count(trn_whole(&job->grid)) > most_cells};
-    summary total = {.lowest = INFINITY, .highest = -INFINITY};
-    trn_channel input = {.port = &job->inputs[0]};
-    const trn_status status = read_pieces(job, &input, shows_progress, survey, &total, context);
-    trn_channel_close(&input);
+    piece_survey self = {.grid = &job->grid, .context = context, .total = {.lowest = INFINITY, .highest = -INFINITY}};
+    const trn_status status = trn_visit_input(job, most_cells, shows_progress, survey_piece, &self, context);
+    const summary total = self.total;
+    *survey = (trn_survey){.sampled = is_sampled(job, most_cells), .cells = self.cells};
     survey->valid_cells = (int64_t)total.all.count;
     if (total.all.count > 0) {
         survey->lowest = total.lowest;
@@ -130,6 +154,7 @@ trn_status trn_survey_input(const trn_job *job, int64_t most_cells, bool shows_p
     if (total.land.count > 0) {
         survey->land_deviation = sqrt(total.land.squares / total.land.count);
         survey->mean_gradient = total.gradient / total.land.count;
+        survey->steep_gradient = total.gradient_squares / total.gradient;
     }
     return status;
 }

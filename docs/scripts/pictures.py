@@ -1,4 +1,4 @@
-"""Draws the manual's pictures of generators and droplets. Takes the folder of test data."""
+"""Draws the manual's pictures of generators and erosion. Takes the folder of test data."""
 
 from __future__ import annotations
 
@@ -61,16 +61,34 @@ def zooms(shared: Path, scratch: Path) -> None:
     draw(IMAGES / "zooms.jpg", ours + theirs, 4)
 
 
-def droplets(dems: Path, scratch: Path) -> None:
-    sources = [
-        Panel("1 m LiDAR", dems / "minnesota-lidar-1m.tif", (20, 20, 360, 360)),
-        Panel("90 m SRTM", dems / "N45E006.hgt", (0, 420, 360, 360)),
-        Panel("fbm", "TERRAIN:method=fbm,size=600,relief=2500,persistence=0.45", (0, 0, 360, 360)),
-    ]
-    results = [Panel("eroded", scratch / f"{index}.tif", panel.window) for index, panel in enumerate(sources)]
-    for source, result in zip(sources, results, strict=True):
-        subprocess.run(["gdal_terrain", "erode", "--quiet", source.raster, result.raster], check=True)
-    draw(IMAGES / "droplets.jpg", sources + results, 3)
+FBM = "TERRAIN:method=fbm,size=600,relief=2500,persistence=0.45"
+
+
+def eroded(source: Panel, title: str, scratch: Path, *options: str) -> Panel:
+    path = scratch / f"{len(list(scratch.iterdir()))}.tif"
+    subprocess.run(["gdal_terrain", "erode", "--quiet", *options, source.raster, path], check=True)
+    return Panel(title, path, source.window, exaggeration=source.exaggeration)
+
+
+def erosion(dems: Path, scratch: Path) -> None:
+    """Each method with no options, and each preset."""
+    lidar = Panel("1 m LiDAR", dems / "minnesota-lidar-1m.tif", (20, 20, 360, 360))
+    alps = Panel("90 m SRTM", dems / "N45E006.hgt", (0, 420, 360, 360))
+    volcano = Panel("90 m SRTM", dems / "hawaii-srtm.dt1", (600, 0, 360, 360), exaggeration=2)
+    canyon = Panel("76 m Web Mercator", dems / "grand-canyon-mercator.tif", (50, 50, 360, 360))
+    noise = Panel("fbm", FBM, (0, 0, 360, 360))
+    pictures = {
+        "droplets": ("droplet", [lidar, alps, noise]),
+        "rain": ("rain", [lidar, volcano, noise]),
+        "pipe": ("pipe", [lidar, volcano, noise]),
+        "thermal": ("thermal", [lidar, alps, canyon]),
+    }
+    for name, (method, sources) in pictures.items():
+        results = [eroded(source, "eroded", scratch, "--method", method) for source in sources]
+        draw(IMAGES / f"{name}.jpg", sources + results, 3)
+    names = ["temperate", "alpine", "badlands", "desert", "ancient"]
+    results = [eroded(volcano, name, scratch, "--method", "weather", "--preset", name) for name in names]
+    draw(IMAGES / "weather.jpg", [volcano, *results], 3)
 
 
 if __name__ == "__main__":
@@ -79,4 +97,4 @@ if __name__ == "__main__":
         presets()
         cover()
         zooms(Path(sys.argv[1]), Path(folder))
-        droplets(Path(sys.argv[1]) / "dems", Path(folder))
+        erosion(Path(sys.argv[1]) / "dems", Path(folder))

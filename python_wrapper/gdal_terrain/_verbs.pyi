@@ -141,23 +141,30 @@ def generate(output: PathName, *, like: Raster | None = None, **options: Unpack[
     landscape."""
 
 class _ErodeOptions(TypedDict, total=False):
-    method: Literal["droplet", "stream-power"] | None
-    """droplet: Carve gullies and lay fans with droplets of rain. stream-power: Carve river valleys over geological
-    time."""
+    method: Literal["droplet", "rain", "pipe", "thermal", "stream-power", "weather"] | None
+    """droplet: Carve gullies and lay fans with droplets of rain. rain: Etch the lines that water follows, a set
+    depth for each drop. pipe: Cut valleys and floor them with sediment, by a storm of shallow water. thermal:
+    Wear cliffs back to scree, and round crests by soil creep. stream-power: Carve river valleys over geological
+    time. weather: Give a weathered look, by a preset that chains other methods."""
     mask: Raster | None
     """Ground to protect: the non-zero cells of a raster, or the features of a vector layer."""
     hardness: Raster | None
     """A raster of how well the ground resists, from 0 (as usual, and where it has no value) to 1 (too hard to cut).
     [0 to 1]"""
     rainfall: Raster | None
-    """A raster of how much rain falls, from 0 to 10 times the usual; 1 where it has no value. [0 to 10]"""
+    """(droplet, rain, pipe, stream-power, weather) A raster of how much rain falls, from 0 to 10 times the usual; 1
+    where it has no value. [0 to 10]"""
     seed: int | None
-    """Picks one of 2^64 outcomes. The same seed always gives the same result. [default 0]"""
+    """(droplet, rain, stream-power, weather) Picks one of 2^64 outcomes. The same seed always gives the same result.
+    [default 0] (pipe, thermal) Picks the pattern of the grain. [default 0]"""
     strength: float | None
-    """(droplet) How much rain falls, in droplets to a cell. Erosion and time grow with it. [0 to 1000; default 1.0]"""
+    """(droplet) How much rain falls, in droplets to a cell. Erosion and time grow with it. [0 to 1000; default 1.0]
+    (rain) How much rain falls, against the usual. Erosion and time grow with it. [0 to 1000; default 1.0] (pipe)
+    How long the storm lasts, against the usual. Erosion and time grow with it. [0 to 100; default 1.0] (weather)
+    How long every stage acts, against the preset. Time grows with it. [0 to 10; default 1.0]"""
     scale: float | Literal["auto"] | None
-    """(droplet) Length of the slopes to erode; gullies deepen with it. Auto comes from the DEM's relief and slope.
-    [m; 1e-05 to 1e+10; default 'auto']"""
+    """(droplet, pipe, weather) Length of the slopes to erode; gullies deepen with it. Auto comes from the DEM's
+    relief and slope. [m; 1e-05 to 1e+10; default 'auto']"""
     droplets: int | Literal["auto"] | None
     """(droplet) About how many fall on the whole grid, in place of strength. [0 to 1e+15; default 'auto']"""
     lifetime: int | Literal["auto"] | None
@@ -165,7 +172,8 @@ class _ErodeOptions(TypedDict, total=False):
     1000; default 'auto']"""
     brush: float | Literal["auto"] | None
     """(droplet) Radius over which a droplet cuts and fills, up to 32 cells. Auto is two cells. [m; 0 to 1e+10;
-    default 'auto']"""
+    default 'auto'] (pipe) How far banks slide back from a cut, which widens channels. Auto is 0.3 cells. [m; 0 to
+    1e+10; default 'auto']"""
     steering: Literal["continuous", "d8"] | None
     """(droplet) Run in any direction, or from cell to cell in the steepest of eight. [default 'continuous']"""
     capacity: float | None
@@ -177,15 +185,18 @@ class _ErodeOptions(TypedDict, total=False):
     evaporation: float | None
     """(droplet) Share of its water that it loses in that distance. [0 to 1; default 0.02]"""
     friction: float | None
-    """(droplet) Share of its energy that it loses in that distance. [0 to 1; default 0.3]"""
+    """(droplet) Share of its energy that it loses in that distance. [0 to 1; default 0.3] (pipe) The Darcy-Weisbach
+    factor of the ground. [0.001 to 100; default 0.5]"""
     inertia: float | None
     """(droplet) Share of its heading that it keeps over that distance. [0 to 0.99; default 0.1]"""
     gravity: float | None
-    """(droplet) Acceleration of gravity. [m/s2; 0 to 1000; default 9.81]"""
+    """(droplet) Acceleration of gravity. [m/s2; 0 to 1000; default 9.81] (pipe) Acceleration of gravity. [m/s2;
+    0.001 to 1000; default 9.81]"""
     water: Literal["keep", "erode"] | None
     """Whether lakes and sea, which are exactly level over 5 x 5 cells, keep their level and shores. [default 'keep']"""
     quantum: float | Literal["auto"] | None
-    """(droplet) Smallest change of height. Auto is a few millionths of a cell. [m; 1e-15 to 1000000; default 'auto']"""
+    """(droplet, rain, pipe, thermal) Smallest change of height. Auto is a few millionths of a cell, or less. [m;
+    1e-15 to 1000000; default 'auto']"""
     band: int | Literal["auto"] | None
     """The band that holds heights, if there are several. [1 to 65536; default 'auto']"""
     nodata: str | float | None
@@ -209,19 +220,52 @@ class _ErodeOptions(TypedDict, total=False):
     max_memory: int | str | None
     """Memory to work in, such as 512M. Auto is half of the machine's. The result does not depend on it. [1048576 to
     1.125899907e+15; default 'auto']"""
+    lowering: float | Literal["auto"] | None
+    """(rain) At strength 1, rain falls until the land is this much lower on average. Auto comes from the DEM's
+    relief. [m; 0 to 100000; default 'auto']"""
+    periods: int | Literal["auto"] | None
+    """(rain) Rain periods, each of one drop anywhere on the grid, in place of strength. [0 to 1e+15; default 'auto']"""
+    depth: float | None
+    """(rain) How far a drop lowers each node that it leaves. [m; 0.0001 to 10000; default 0.1]"""
+    initial_water: Raster | None
+    """(pipe) A raster of the depth of water at the start; dry where it has no value. [m; 0 to 1000]"""
+    steps: int | Literal["auto"] | None
+    """(pipe) How many time steps the storm lasts, in place of strength. [0 to 100000; default 'auto'] (thermal)
+    Steps of sliding. Auto is enough to settle at a given talus angle; without one, it only wears steep faces
+    back. [0 to 100000; default 'auto'] (stream-power) Any count is stable, and more are more exact. Auto is 20
+    for each 100,000 years, from 20 to 200. [1 to 10000; default 'auto']"""
+    time_step: float | Literal["auto"] | None
+    """(pipe) Water runs at most 0.6 cells in one. Auto is a third of the time that it takes to cross a cell of
+    slope. [s; 1e-06 to 10000000; default 'auto']"""
+    rain_rate: float | None
+    """(pipe) Rain that runs off. [mm/h; 0 to 100000; default 100.0]"""
+    erodibility: float | Literal["auto"] | None
+    """(pipe) K: the ground is cut at K * sqrt(discharge) * slope. Auto makes one storm do the work of many.
+    [1/s^0.5; 0 to 1000000; default 'auto'] (stream-power) K: rivers cut K * area^m * slope^n metres a year. Auto
+    suits the length of the DEM's slopes. [0 to 1000; default 'auto']"""
+    settling: float | Literal["auto"] | None
+    """(pipe) How fast sediment sinks through the water. More builds fans and valley floors. [mm/h; 0 to 1000000;
+    default 50.0] (weather) How fast sediment settles out of those floods, in mm/h. Auto comes from the preset. [0
+    to 1000000; default 'auto']"""
+    grain: float | Literal["auto"] | None
+    """(pipe) How much the ground's strength varies at random from cell to cell. [0 to 1; default 0.3] (thermal) How
+    much the ground's strength varies at random from cell to cell. Auto is 0.25, or none if the talus angle is
+    given. [0 to 1; default 'auto']"""
+    talus_angle: float | Literal["auto"] | None
+    """(thermal) Steepest slope that loose ground holds. Auto suits the DEM's steeper slopes, and is at most 34.
+    [degrees; 0.001 to 89; default 'auto']"""
+    years: float | Literal["auto"] | None
+    """(thermal) How long soil creeps, which rounds crests and fills hollows. Auto softens the finest detail. [years;
+    0 to 1e+15; default 'auto'] (stream-power) How long the rivers work. [years; 0 to 1e+10; default 100000.0]"""
+    diffusivity: float | Literal["auto"] | None
+    """(thermal) Soil that creeps down each metre of a slope of 1. [m2/yr; 1e-06 to 1000; default 0.01]
+    (stream-power) How fast hillslopes creep, which rounds ridges and widens valleys. Auto suits the DEM's slopes.
+    [m2/year; 0 to 1000000; default 'auto']"""
     uplift: Raster | None
     """(stream-power) A raster of how fast the land rises; uplift-rate where it has no value. [m/year; -1 to 1]"""
-    years: float | None
-    """(stream-power) How long the rivers work. [years; 0 to 1e+10; default 100000.0]"""
-    steps: int | Literal["auto"] | None
-    """(stream-power) Any count is stable, and more are more exact. Auto is 20 for each 100,000 years, from 20 to
-    200. [1 to 10000; default 'auto']"""
     steady: bool | None
     """(stream-power) Solve for the landscape whose erosion balances its uplift, in place of years. Steps then caps
     the rounds, at 500 by default. [default False]"""
-    erodibility: float | Literal["auto"] | None
-    """(stream-power) K: rivers cut K * area^m * slope^n metres a year. Auto suits the length of the DEM's slopes. [0
-    to 1000; default 'auto']"""
     area_exponent: float | None
     """(stream-power) m: the higher, the more concave the rivers' profiles. [0 to 2; default 0.45]"""
     slope_exponent: float | None
@@ -238,9 +282,6 @@ class _ErodeOptions(TypedDict, total=False):
     uplift_rate: float | Literal["auto"] | None
     """(stream-power) How fast the land rises. Auto is 0, or for a steady state what keeps slopes like the DEM's.
     [m/year; -1 to 1; default 'auto']"""
-    diffusivity: float | Literal["auto"] | None
-    """(stream-power) How fast hillslopes creep, which rounds ridges and widens valleys. Auto suits the DEM's slopes.
-    [m2/year; 0 to 1000000; default 'auto']"""
     edges: Literal["auto", "open", "fixed"] | None
     """(stream-power) Whether the DEM's edge erodes except where water leaves, or is all base level. Auto is fixed
     for years of uplift. [default 'auto']"""
@@ -250,6 +291,22 @@ class _ErodeOptions(TypedDict, total=False):
     roughness: float | None
     """(stream-power) Range of random bumps added first, from which rivers branch on smooth ground. [m; 0 to 10000;
     default 0.0]"""
+    preset: Literal["temperate", "alpine", "badlands", "desert", "ancient"] | None
+    """(weather) The kind of landscape to end with. [default 'temperate']"""
+    scree: float | Literal["auto"] | None
+    """(weather) Steps that steep faces first slide for, by the thermal method, for each cell of the scale. Auto
+    comes from the preset. [0 to 10; default 'auto']"""
+    creep: float | Literal["auto"] | None
+    """(weather) How far soil creeps in that stage, in percent of the scale. Auto comes from the preset. [0 to 50;
+    default 'auto']"""
+    floods: float | Literal["auto"] | None
+    """(weather) The strength of the second stage, by the pipe method. Auto comes from the preset. [0 to 10; default
+    'auto']"""
+    banks: float | Literal["auto"] | None
+    """(weather) How far their banks slide back, in percent of the scale. Auto comes from the preset. [0 to 50;
+    default 'auto']"""
+    gullies: float | Literal["auto"] | None
+    """(weather) The strength of the last stage, by droplets. Auto comes from the preset. [0 to 10; default 'auto']"""
     transform: Transform | None
     """Where a NumPy input lies in its crs: an Affine, or GDAL's six numbers. Without one, give res."""
     progress: Callable[[float], object] | None
@@ -261,7 +318,10 @@ class _ErodeFiles(_ErodeOptions, total=False):
     deposition_map: PathName | None
     """How far each cell was raised. A path, or True to have it returned."""
     flow_map: PathName | None
-    """The area whose rain ran over each cell. [m2] A path, or True to have it returned."""
+    """(droplet, rain, pipe, stream-power, weather) The area whose rain ran over each cell. [m2] A path, or True to
+    have it returned."""
+    water_depth: PathName | None
+    """(pipe) The depth of the water at the end of the storm. [m] A path, or True to have it returned."""
     report: Literal[False] | None
     """Return Results, with the run's figures and assumptions in `report`."""
 
@@ -271,7 +331,10 @@ class _ErodeResults(_ErodeOptions, total=False):
     deposition_map: PathName | Literal[True] | None
     """How far each cell was raised. A path, or True to have it returned."""
     flow_map: PathName | Literal[True] | None
-    """The area whose rain ran over each cell. [m2] A path, or True to have it returned."""
+    """(droplet, rain, pipe, stream-power, weather) The area whose rain ran over each cell. [m2] A path, or True to
+    have it returned."""
+    water_depth: PathName | Literal[True] | None
+    """(pipe) The depth of the water at the end of the storm. [m] A path, or True to have it returned."""
     report: bool | None
     """Return Results, with the run's figures and assumptions in `report`."""
 

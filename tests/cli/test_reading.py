@@ -6,29 +6,9 @@ import numpy as np
 import pytest
 from osgeo import gdal, osr
 from scipy import ndimage
-from support import data_folder, hills, read, reference, refusal, same_bits, terrain, write
+from support import DEMS, data_folder, hills, read, reference, refusal, same_bits, terrain, write
 
 FEET = 1200 / 3937
-DEMS = [
-    "N45E006.hgt",
-    "N52E008.hgt.zip",
-    "big-butte-30m.tif",
-    "big-tujunga-30m.tif",
-    "clipped-mountains-10m.asc",
-    "columbia-glacier-100m.tif",
-    "drumlins-2m.tif",
-    "everest-srtm-voids.tif",
-    "grand-canyon-mercator.tif",
-    "hawaii-srtm.dt1",
-    "kilauea-30m.nc",
-    "minnesota-lidar-1m.tif",
-    "new-zealand-1km.tif",
-    "oso-landslide-6ft.tif",
-    "pacific-bathymetry.nc",
-    "sagehen-10m.img",
-    "slovenia-lidar-1m.tif",
-    "tidal-marsh-2m.asc",
-]
 
 
 def erode(source, *options):

@@ -109,15 +109,19 @@ static bool check_streamed(const trial *whole, const trn_report *expected, size_
 }
 
 TEST(streams_under_any_budget_give_the_bits_and_the_report_of_a_run_in_memory) {
-    spill scratch = {malloc((size_t)WIDTH * HEIGHT * 4 * 2 * 8)};
+    spill scratch = {malloc((size_t)WIDTH * HEIGHT * 4 * 2 * 10)};
     EACH_OPERATION(operation) {
         trn_report expected = {0};
         trial whole = run_whole(operation, &expected);
         scratch.used = false;
         CHECK(check_streamed(&whole, &expected, 1 << 30, &scratch) && !scratch.used);
-        for (size_t budget = 12 << 20; budget > 1 << 20; budget = budget * 2 / 3)
-            if (!check_streamed(&whole, &expected, budget, &scratch))
-                break;
+        size_t budget = 12 << 20;
+        while (budget > 1 << 20 && check_streamed(&whole, &expected, budget, &scratch))
+            budget = budget * 2 / 3;
+        /* Cheap steps only go through scratch storage when there is barely room. */
+        while (!scratch.used && operation->reach == TRN_REACH_HALO &&
+               !check_streamed(&whole, &expected, budget, &scratch))
+            budget += budget / 16;
         CHECK(scratch.used || operation->reach != TRN_REACH_HALO);
         trn_report_clear(&expected);
         free_trial(&whole);

@@ -1,0 +1,32 @@
+#include "drop_planes.h"
+
+#include "port.h"
+
+trn_drop_planes trn_drop_planes_for(const trn_job *job) {
+    trn_drop_planes planes = {.working = TRN_BED_PLANE + 1};
+    planes.visits = trn_port_present(&job->outputs[TRN_BED_FLOW]) ? planes.working++ : 0;
+    planes.softness = trn_port_present(&job->inputs[TRN_BED_HARDNESS]) ? planes.working++ : 0;
+    planes.rainfall = trn_port_present(&job->inputs[TRN_BED_RAINFALL]) ? planes.working++ : 0;
+    return planes;
+}
+
+trn_schedule trn_drop_schedule(const trn_job *job, int64_t rounds, int halo) {
+    const int kept_planes = trn_drop_planes_for(job).working;
+    return (trn_schedule){
+        .steps = rounds,
+        .start_halo = TRN_BED_START_HALO,
+        .step_halo = halo,
+        .planes = kept_planes + 1,
+        .kept_planes = kept_planes,
+        .outside = TRN_BED_OUTLET,
+    };
+}
+
+void trn_drop_start(const trn_tile *tile, const trn_bed_settings *bed, trn_window cells, const trn_raster *inputs) {
+    trn_bed_start(tile, bed, cells, inputs);
+    const trn_drop_planes planes = trn_drop_planes_for(tile->job);
+    if (planes.softness)
+        trn_bed_start_field(tile, planes.softness, cells, inputs[TRN_BED_HARDNESS], 0, 1, -1);
+    if (planes.rainfall)
+        trn_bed_start_field(tile, planes.rainfall, cells, inputs[TRN_BED_RAINFALL], 1, 0, 1);
+}
