@@ -67,6 +67,12 @@ terrain_layer(hydrology USES trn_operation trn_solvers
     KERNELS hydrology/dispersal_kernel.c hydrology/levels_kernel.c hydrology/route_kernel.c
             hydrology/spread_kernel.c)
 
+terrain_layer(voids USES trn_operation trn_solvers
+    SOURCES blend/fill_voids.c blend/fill_voids_batch.c blend/fill_voids_channels.c blend/fill_voids_list.c
+            blend/fill_voids_patch.c blend/fill_voids_plate.c blend/fill_voids_texture.c blend/fill_voids_tiles.c
+            blend/fill_voids_trial.c
+    KERNELS blend/fill_voids_plate_kernel.c)
+
 terrain_layer(generate USES trn_operation
     SOURCES generate/fbm.c generate/fractal.c generate/rivers/land.c
             generate/rivers/level.c generate/rivers/projection.c generate/rivers/surface.c

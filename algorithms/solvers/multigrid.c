@@ -18,7 +18,7 @@ typedef struct {
 } scheme;
 
 static const scheme second_order = {{0.5, 1, 0.5, 0}, 2, 0.2, 16};
-static const scheme fourth_order = {{0.25, 0.75, 0.75, 0.25}, 3, 0.04, 16};
+static const scheme fourth_order = {{0.25, 0.75, 0.75, 0.25}, 2, 0.06, 20};
 
 typedef struct {
     const trn_system *system;

@@ -2,29 +2,37 @@
 
 #include <stdlib.h>
 
+#define EACH_LANE(bits, lane) \
+    for (int left = (bits), (lane) = 0; left && ((lane) = __builtin_ctz((unsigned)left), true); left &= left - 1)
+
 #define EACH_UNKNOWN(level, i, lane)                              \
     for (int32_t(i) = TRN_FIRST_CHUNK; (i) < (level)->end; (i)++) \
-        for (int(lane) = 0; (lane) < TRN_CHUNK; (lane)++)         \
-            if ((level)->chunks[i].unknowns >> (lane)&1)
+    EACH_LANE((level)->chunks[i].unknowns, lane)
 
-/* Finds the band, or with `columns` set, copies the lower triangle into it. */
+/* Finds the band, or with `columns` set, copies the lower triangle into it. A weight of 0 goes to a spare entry,
+ * since a branch on it would be unpredictable. */
 static void visit_couplings(trn_factors *self) {
     const trn_level *level = self->level;
-    EACH_UNKNOWN(level, i, lane) {
+    const ptrdiff_t stride = self->band + 1, spare = level->unknown_count * stride;
+    ptrdiff_t band = 0;
+    for (int32_t i = TRN_FIRST_CHUNK; i < level->end; i++) {
         const trn_chunk *chunk = &level->chunks[i];
-        const int32_t number = self->numbers[(ptrdiff_t)i * TRN_CHUNK + lane];
-        for (int k = 0; k < level->points; k++) {
-            const double weight = trn_stencil(level, chunk)[k][lane];
-            if (trn_point_y[k] < 0 || weight == 0)
+        const int32_t *numbers = self->numbers + (ptrdiff_t)i * TRN_CHUNK;
+        for (int k = 0; k < level->points && chunk->unknowns; k++) {
+            if (trn_point_y[k] < 0 || (trn_point_y[k] == 0 && trn_point_x[k] < 0))
                 continue;
             const ptrdiff_t slot = level->slots[trn_place(level, chunk->column, chunk->y + trn_point_y[k])];
-            const ptrdiff_t after = self->numbers[slot * TRN_CHUNK + lane + trn_point_x[k]] - number;
-            if (!self->columns)
-                self->band = TRN_MAX(self->band, after);
-            else if (after >= 0)
-                self->columns[number * (self->band + 1) + after] = weight;
+            const int32_t *others = self->numbers + slot * TRN_CHUNK + trn_point_x[k];
+            const double *weights = trn_stencil(level, chunk)[k];
+            for (int lane = 0; lane < TRN_CHUNK; lane++) {
+                const ptrdiff_t coupled = weights[lane] != 0, after = others[lane] - numbers[lane];
+                if (self->columns)
+                    self->columns[spare + coupled * (numbers[lane] * stride + after - spare)] = weights[lane];
+                band = TRN_MAX(band, coupled * after);
+            }
         }
     }
+    self->band = band;
 }
 
 static void subtract(double *restrict from, const double *restrict values, double factor, ptrdiff_t count) {
@@ -52,7 +60,7 @@ static void eliminate(const trn_factors *self) {
 }
 
 trn_status trn_factorise(trn_factors *factors, const trn_level *level, trn_context *context) {
-    *factors = (trn_factors){level, .numbers = calloc((size_t)level->end * TRN_CHUNK, sizeof(int32_t))};
+    *factors = (trn_factors){level, .numbers = calloc(((size_t)level->end + 1) * TRN_CHUNK, sizeof(int32_t))};
     if (!factors->numbers)
         return trn_out_of_memory(context);
     int32_t count = 0;

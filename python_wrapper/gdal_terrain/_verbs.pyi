@@ -13,7 +13,7 @@ from ._call import Results
 from ._types import Crs, Labelled, PathName, Raster, Transform
 
 _Same = TypeVar("_Same", bound=Labelled | MaskedArray[Any, Any])
-__all__ = ["generate", "erode", "drain", "flow", "streams", "info"]
+__all__ = ["generate", "erode", "drain", "flow", "streams", "fill_voids", "info"]
 
 class _GenerateOptions(TypedDict, total=False):
     method: Literal["rivers", "fbm"] | None
@@ -642,6 +642,112 @@ def streams(input: Raster, output: PathName, **options: Unpack[_StreamsResults])
     Follows the steepest way down from every cell that drains enough area, across depressions and flats, to the
     sea, the edge or nodata. Lines run downstream and meet exactly. Their fields are id, next_id, strahler,
     area_m2, length_m and drop_m."""
+
+class _FillVoidsOptions(TypedDict, total=False):
+    method: Literal["smooth", "textured"] | None
+    """smooth: Fill holes in a DEM with the most accurate smooth surface. textured: Fill holes in a DEM with detail
+    borrowed from around them."""
+    reference: Raster | None
+    """A second DEM, in any CRS, cell size and datum. Where it covers a void, its shape is bent to meet the rim."""
+    mask: Raster | None
+    """Fill only the nodata inside this raster or vector layer, even if it reaches the edge."""
+    voids: Literal["inner", "all"] | None
+    """Inner leaves the nodata that reaches the edge of the grid, as collars and the sea do. [default 'inner']"""
+    max_area: float | None
+    """Leave larger voids, such as lakes. 0 is no limit. [m2; 0 to 1e+15; default 0.0]"""
+    drain: bool | None
+    """Open a valley wherever the fill would dam a river or hold a pit. Turn it off for karst and craters. [default
+    True]"""
+    test_holes: int | None
+    """Also fill this many holes punched in measured ground, and report their error. The output is unchanged. [0 to
+    10000; default 0]"""
+    test_radius: float | Literal["auto"] | None
+    """Of the test holes. Auto is that of the DEM's own voids. [m; 0.001 to 1000000; default 'auto']"""
+    seed: int | None
+    """Picks the test holes, and the texture of that method. [default 0]"""
+    band: int | Literal["auto"] | None
+    """The band that holds heights, if there are several. [1 to 65536; default 'auto']"""
+    nodata: str | float | None
+    """A stored value that also means nodata, or 'none' if every value is ground."""
+    z_unit: Literal["auto", "m", "ft", "us-ft", "km", "dm", "cm", "mm"] | None
+    """The unit of the heights, if the file omits it or is wrong. [default 'auto']"""
+    crs: Crs | None
+    """The coordinate system, if the file omits it or is wrong."""
+    res: float | tuple[float, float] | str | None
+    """The cell size on the ground, if the file omits it or is wrong. [m; 1e-06 to 100000000; default 'auto']"""
+    other_z_unit: Literal["auto", "m", "ft", "us-ft", "km", "dm", "cm", "mm"] | None
+    """The unit of the heights in the DEMs after the first, if they omit it or are wrong. [default 'auto']"""
+    of: str | float | None
+    """GDAL format, such as COG. By default it follows the extension."""
+    co: str | Sequence[str] | Mapping[str, object] | None
+    """A creation option, NAME=VALUE. May be repeated."""
+    ot: Literal["Float32", "Float64", "Int16", "UInt16", "Int32", "UInt32", "Byte"] | None
+    """Data type of the heights. Integers are rounded. [default 'Float32']"""
+    overwrite: bool | None
+    """Replace files that exist. [default False]"""
+    threads: int | Literal["auto"] | None
+    """Auto is GDAL_NUM_THREADS, or else every core. [1 to 1024; default 'auto']"""
+    max_memory: int | str | None
+    """Memory to work in, such as 512M. Auto is half of the machine's. The result does not depend on it. [1048576 to
+    1.125899907e+15; default 'auto']"""
+    transform: Transform | None
+    """Where a NumPy input lies in its crs: an Affine, or GDAL's six numbers. Without one, give res."""
+    progress: Callable[[float], object] | None
+    """Called with the share done, from 0 to 1. It cancels the run by returning False or by raising."""
+
+class _FillVoidsFiles(_FillVoidsOptions, total=False):
+    provenance: PathName | None
+    """Marks each cell: 0 measured, 1 adjusted, 2 invented. A path, or True to have it returned."""
+    report: Literal[False] | None
+    """Return Results, with the run's figures and assumptions in `report`."""
+
+class _FillVoidsResults(_FillVoidsOptions, total=False):
+    provenance: PathName | Literal[True] | None
+    """Marks each cell: 0 measured, 1 adjusted, 2 invented. A path, or True to have it returned."""
+    report: bool | None
+    """Return Results, with the run's figures and assumptions in `report`."""
+
+@overload
+def fill_voids(input: Raster, output: PathName, **options: Unpack[_FillVoidsFiles]) -> Path:
+    """Fill holes in a DEM with the most accurate smooth surface.
+
+    Bends a thin plate over each void, stiff along the ridges and valleys around it so that they carry on through.
+    Measured cells keep their bits. Memory follows the voids, not the raster."""
+
+@overload
+def fill_voids(input: _Same, output: None = None, **options: Unpack[_FillVoidsFiles]) -> _Same:
+    """Fill holes in a DEM with the most accurate smooth surface.
+
+    Bends a thin plate over each void, stiff along the ridges and valleys around it so that they carry on through.
+    Measured cells keep their bits. Memory follows the voids, not the raster."""
+
+@overload
+def fill_voids(input: Raster, output: None = None, **options: Unpack[_FillVoidsFiles]) -> NDArray[Any]:
+    """Fill holes in a DEM with the most accurate smooth surface.
+
+    Bends a thin plate over each void, stiff along the ridges and valleys around it so that they carry on through.
+    Measured cells keep their bits. Memory follows the voids, not the raster."""
+
+@overload
+def fill_voids(input: _Same, output: None = None, **options: Unpack[_FillVoidsResults]) -> Results[_Same]:
+    """Fill holes in a DEM with the most accurate smooth surface.
+
+    Bends a thin plate over each void, stiff along the ridges and valleys around it so that they carry on through.
+    Measured cells keep their bits. Memory follows the voids, not the raster."""
+
+@overload
+def fill_voids(input: Raster, output: None = None, **options: Unpack[_FillVoidsResults]) -> Results[NDArray[Any]]:
+    """Fill holes in a DEM with the most accurate smooth surface.
+
+    Bends a thin plate over each void, stiff along the ridges and valleys around it so that they carry on through.
+    Measured cells keep their bits. Memory follows the voids, not the raster."""
+
+@overload
+def fill_voids(input: Raster, output: PathName, **options: Unpack[_FillVoidsResults]) -> Results[Any]:
+    """Fill holes in a DEM with the most accurate smooth surface.
+
+    Bends a thin plate over each void, stiff along the ridges and valleys around it so that they carry on through.
+    Measured cells keep their bits. Memory follows the voids, not the raster."""
 
 class _InfoOptions(TypedDict, total=False):
     band: int | Literal["auto"] | None

@@ -6,5 +6,15 @@ import sys
 from osgeo import gdal
 
 gdal.UseExceptions()
-for suite in sys.argv[1:] or ("noise", "rivers", "droplets", "stencils", "hydrology", "python_calls", "qgis_calls"):
+for suite in sys.argv[1:] or (
+    "noise",
+    "rivers",
+    "droplets",
+    "stencils",
+    "hydrology",
+    "poisson",
+    "voids",
+    "python_calls",
+    "qgis_calls",
+):
     importlib.import_module(suite).run()

@@ -11,12 +11,13 @@ TEST(any_shape_runs_and_nodata_neither_spreads_nor_shrinks) {
             trial self = new_trial(operation, shapes[i][0], shapes[i][1]);
             const trn_raster dem = self.job.inputs[0].raster;
             CHECK(trn_run(&self.job, NULL, &context) == TRN_OK);
+            const bool fills = strcmp(operation->verb, "fill-voids") == 0;
             int wrong = 0;
             for (int port = 0; port < self.outputs; port++)
                 EACH_CELL(self.job.outputs[port].raster, x, y) {
                     const float value = *trn_cell(self.job.outputs[port].raster, x, y);
                     const bool blank = self.job.outputs[port].take_line ? value == 0 : isnan(value);
-                    wrong += dem.cells && isnan(*trn_cell(dem, x, y)) ? !blank : !isfinite(value);
+                    wrong += !fills && dem.cells && isnan(*trn_cell(dem, x, y)) ? !blank : !isfinite(value);
                 }
             CHECK_RANGE(wrong, 0, 0);
             free_trial(&self);

@@ -42,6 +42,8 @@ static const struct {
     {"drain", "method=fill", PLANE, 0x0AED4DB42E03C323U},
     {"drain", "method=fill,min-slope=0.1", GEOGRAPHIC, 0xFF28EF6B1656A6F6U},
     {"drain", "method=breach", MERCATOR, 0xD5B1A48B6AD0EA5CU},
+    {"fill-voids", "method=smooth", GEOGRAPHIC, 0x90E623514BB53768U},
+    {"fill-voids", "method=textured,seed=2", PLANE, 0xBF1BB0807EB6D22CU},
     {"flow", "method=d8", GEOGRAPHIC, 0x1299373E17480236U},
     {"flow", "method=mfd", PLANE, 0xFF3CC7EE434DD649U},
 };
@@ -63,14 +65,20 @@ static trn_grid grid_of(int kind) {
 }
 
 TEST(results_match_their_hashes) {
-    const trn_raster dem = sample_dem(301, 270);
+    const trn_raster sample = sample_dem(301, 270), holed = sample_dem(301, 270);
+    EACH_CELL(holed, x, y) {
+        if (abs(x - 170) + abs(y - 140) < 50 + (x + 2 * y) % 17)
+            *trn_cell(holed, x, y) = NAN; /* wide enough for multigrid */
+    }
     for (int i = 0; i < TRN_COUNT(cases); i++) {
+        const trn_raster dem = strcmp(cases[i].verb, "fill-voids") == 0 ? holed : sample;
         const trn_raster result = processed(cases[i].verb, cases[i].text, grid_of(cases[i].grid), dem, NULL);
         about("%s on %s gives 0x%016" PRIX64, cases[i].text, trn_instruction_set(), hash_of(result));
         CHECK(hash_of(result) == cases[i].hash);
         free_raster(result);
     }
-    free_raster(dem);
+    free_raster(sample);
+    free_raster(holed);
 }
 
 TEST(every_generator_and_erosion_method_has_a_hash) {

@@ -1,0 +1,159 @@
+#include "fill_voids_patch.h"
+
+#include "multigrid_poisson.h"
+
+#include <stdlib.h>
+
+trn_status trn_open_patch(trn_void_patch *patch, trn_window window, bool with_reference, trn_context *context) {
+    const size_t cells = (size_t)trn_cell_count(window), planes = with_reference ? 2 : 1;
+    *patch = (trn_void_patch){window};
+    patch->spacing = malloc((size_t)window.height * sizeof(trn_spacing) + cells * (planes * sizeof(float) + 1));
+    if (!patch->spacing)
+        return trn_out_of_memory(context);
+    patch->heights = (float *)(patch->spacing + window.height);
+    patch->reference = with_reference ? patch->heights + cells : NULL;
+    patch->roles = (uint8_t *)(patch->heights + planes * cells);
+    return TRN_OK;
+}
+
+void trn_close_patch(trn_void_patch *patch) {
+    free(patch->spacing);
+    *patch = (trn_void_patch){0};
+}
+
+double trn_patch_bytes(double cells, double chunk_cells) {
+    return 48 * cells + trn_system_bytes(TRN_WIDE_BOX, cells, chunk_cells);
+}
+
+/* The fixed cells that share a side with a free one, once for each side. */
+typedef struct {
+    double count, sum;
+    float lowest, highest;
+    double at_lowest;
+} rim;
+
+static void add_to_rim(rim *self, float height) {
+    if (isnan(height))
+        return;
+    self->count++;
+    self->sum += height;
+    self->at_lowest = height < self->lowest ? 1 : self->at_lowest + (height == self->lowest);
+    self->lowest = TRN_MIN(self->lowest, height);
+    self->highest = TRN_MAX(self->highest, height);
+}
+
+/* Of the heights, less `base` if there is one. */
+static rim rim_of(const trn_void_patch *patch, const float *base) {
+    const int width = patch->window.width, height = patch->window.height;
+    rim self = {.lowest = INFINITY, .highest = -INFINITY};
+    for (int y = 0; y < height; y++) {
+        const uint8_t *row = patch->roles + y * width, *at = row;
+        for (; (at = memchr(at, TRN_CELL_FREE, (size_t)(row + width - at))); at++)
+            for (int k = 1; k < TRN_CROSS; k++) {
+                const int u = (int)(at - row) + trn_point_x[k], v = y + trn_point_y[k], next = v * width + u;
+                if (u >= 0 && v >= 0 && u < width && v < height && patch->roles[next] == TRN_CELL_FIXED)
+                    add_to_rim(&self, patch->heights[next] - (base ? base[next] : 0));
+            }
+    }
+    return self;
+}
+
+/* The free cells become `surface` plus a membrane stretched over the other cells' differences from it. Free cells
+ * where `surface` is NaN are left alone, and with `pinned`, so are those that already differ from it. */
+static trn_status drape(const trn_void_patch *patch, const float *surface, bool pinned, double screening,
+                        trn_context *context) {
+    const size_t cells = (size_t)trn_cell_count(patch->window);
+    double *values = malloc(cells * (sizeof *values + 1));
+    if (!values)
+        return trn_out_of_memory(context);
+    uint8_t *roles = (uint8_t *)(values + cells);
+    const rim offsets = rim_of(patch, surface);
+    for (size_t i = 0; i < cells; i++) {
+        const bool loose = patch->roles[i] == TRN_CELL_FREE && !(pinned && patch->heights[i] != surface[i]);
+        roles[i] = isnan(surface[i]) ? TRN_CELL_ABSENT
+                   : loose           ? TRN_CELL_FREE
+                                     : TRN_MIN(patch->roles[i], TRN_CELL_FIXED);
+        values[i] = loose ? offsets.sum / TRN_MAX(offsets.count, 1) : (double)patch->heights[i] - surface[i];
+    }
+    const trn_poisson problem = {patch->window.width,
+                                 patch->window.height,
+                                 patch->spacing,
+                                 roles,
+                                 values,
+                                 .screening = screening,
+                                 .tolerance = 1e-5,
+                                 .progress_from = patch->done,
+                                 .progress_to = patch->done};
+    const trn_status status = trn_solve_poisson(&problem, NULL, context);
+    for (size_t i = 0; i < cells; i++)
+        if (roles[i] == TRN_CELL_FREE)
+            patch->heights[i] = (float)(surface[i] + values[i]);
+    free(values);
+    return status;
+}
+
+/* The delta surface of Grohman, Kroenung and Strebeck (2006). What the reference covers is then fixed. */
+static trn_status follow_reference(const trn_void_patch *patch, trn_context *context) {
+    if (rim_of(patch, patch->reference).count == 0)
+        return TRN_OK; /* nothing ties its datum to the DEM's */
+    TRN_TRY(drape(patch, patch->reference, false, 0, context));
+    for (int64_t i = 0; i < trn_cell_count(patch->window); i++)
+        if (patch->roles[i] == TRN_CELL_FREE && !isnan(patch->reference[i]))
+            patch->roles[i] = TRN_CELL_FIXED;
+    return TRN_OK;
+}
+
+static void raise_to(const trn_void_patch *patch, float floor) {
+    for (int64_t i = 0; i < trn_cell_count(patch->window); i++)
+        if (patch->roles[i] == TRN_CELL_FREE)
+            patch->heights[i] = TRN_MAX(floor, patch->heights[i]);
+}
+
+/* A cut is one cell wide, so it is opened into a valley. That can leave smaller pits, for the next round. */
+static trn_status drain(const trn_void_patch *patch, double relief, float floor, int rounds, float *before,
+                        trn_context *context) {
+    const size_t bytes = (size_t)trn_cell_count(patch->window) * sizeof *before;
+    const double reach = patch->radius / 2;
+    for (;;) {
+        memcpy(before, patch->heights, bytes);
+        TRN_TRY(trn_cut_channels(patch, relief, context));
+        if (rounds-- == 0 || memcmp((void *)before, (void *)patch->heights, bytes) == 0)
+            return TRN_OK;
+        TRN_TRY(drape(patch, before, true, 1 / (reach * reach * patch->spacing->x * patch->spacing->y), context));
+        raise_to(patch, floor);
+    }
+}
+
+static trn_status shape(const trn_void_patch *patch, const trn_fill_settings *settings, const rim *edge, float *spare,
+                        trn_context *context) {
+    const double relief = (double)edge->highest - edge->lowest;
+    /* A rim that is level for a good stretch of its lowest height is a shore, and the land does not dip under it. */
+    const bool shore = edge->at_lowest >= 8 && edge->at_lowest >= edge->count / 8;
+    TRN_TRY(trn_bend_plate(patch, relief, context));
+    if (settings->textured) {
+        memcpy(spare, patch->heights, (size_t)trn_cell_count(patch->window) * sizeof *spare);
+        TRN_TRY(trn_borrow_texture(patch, settings->seed, spare, context));
+        TRN_TRY(drape(patch, spare, false, 0, context));
+    }
+    const float floor = shore || (settings->textured && settings->drain) ? edge->lowest : -INFINITY;
+    raise_to(patch, floor);
+    return settings->drain ? drain(patch, relief, floor, settings->textured ? 3 : 1, spare, context) : TRN_OK;
+}
+
+trn_status trn_fill_patch(trn_void_patch *patch, const trn_fill_settings *settings, trn_context *context) {
+    if (patch->reference)
+        TRN_TRY(follow_reference(patch, context));
+    const rim edge = rim_of(patch, NULL);
+    if (edge.count == 0)
+        return TRN_OK;
+    const bool level = edge.lowest == edge.highest;
+    for (int64_t i = 0; i < trn_cell_count(patch->window); i++)
+        if (patch->roles[i] == TRN_CELL_FREE)
+            patch->heights[i] = level ? edge.lowest : (float)(edge.sum / edge.count);
+    if (level)
+        return TRN_OK;
+    float *spare = malloc((size_t)trn_cell_count(patch->window) * sizeof *spare);
+    const trn_status status = spare ? shape(patch, settings, &edge, spare, context) : trn_out_of_memory(context);
+    free(spare);
+    return status;
+}
