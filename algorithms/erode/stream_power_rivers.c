@@ -74,7 +74,7 @@ static void take_area(const trn_block *block, void *data, const double *totals) 
             areas[x] = (float)totals[y * TRN_BLOCK + x];
         for (int x = 0; x < width; x++) { /* only the roots keep these levels */
             const float surface = sea_level > heights[x] ? sea_level : heights[x];
-            levels[x] = surface + ((flags[x] & TRN_WATER) | (heights[x] <= sea_level) ? freeboard : 0);
+            levels[x] = surface + (flags[x] & TRN_WATER || heights[x] <= sea_level ? freeboard : 0);
         }
         for (int x = 0; x < width; x++)
             flags[x] &= (uint8_t)~TRN_TRUNK;

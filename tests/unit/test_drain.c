@@ -110,7 +110,7 @@ TEST(a_breach_cuts_a_culvert_and_its_limits_leave_a_fill) {
 TEST(a_breach_takes_a_long_shallow_cut_over_a_short_deep_one) {
     const trn_raster dem = new_raster((trn_window){0, 0, 25, 9});
     EACH_CELL(dem, x, y) {
-        *trn_cell(dem, x, y) = y != 4 ? 100 : x == 3 ? 0 : x < 3 ? 10 : 1;
+        *trn_cell(dem, x, y) = (float)(y != 4 ? 100 : x == 3 ? 0 : x < 3 ? 10 : 1);
     }
     const trn_raster cut = processed("drain", "method=breach", trn_grid_plane(25, 9, 1), dem, NULL);
     CHECK(*trn_cell(cut, 2, 4) == 10 && *trn_cell(cut, 4, 4) == 0 && *trn_cell(cut, 24, 4) == 0);

@@ -185,7 +185,7 @@ TEST(under_uplift_the_sea_and_the_mask_stay_lakes_stay_level_and_a_void_leaves_n
     const trn_raster dem = sample_dem(120, 90), mask = uniform(120, 90, 0), uplift = uniform(120, 90, 0);
     EACH_CELL(dem, x, y) {
         *trn_cell(dem, x, y) = x >= 100 ? 0 : *trn_cell(dem, x, y) + 300;
-        *trn_cell(mask, x, y) = x == 70 && y < 50;
+        *trn_cell(mask, x, y) = (float)(x == 70 && y < 50);
         *trn_cell(uplift, x, y) = 1e-3F + 1e-6F * (float)x;
     }
     const trn_raster after =

@@ -5,6 +5,7 @@ channels:
 dependencies:
   - qgis >=3.40
   - gdal
+  - geos
   - geotiff
   - json-c
   - sqlite >=3.40 # PROJ allows an older one, which overwrites the library that GDAL needs

@@ -25,6 +25,7 @@ requirements:
     - pkg-config
   host:
     - libgdal-core
+    - geos
     - geotiff
     - json-c
     - libtiff
