@@ -23,6 +23,8 @@
     X(trn_streams)             \
     X(trn_fill_voids_smooth)   \
     X(trn_fill_voids_textured) \
+    X(trn_blend)               \
+    X(trn_merge)               \
     X(trn_info)
 
 #define DECLARE(operation) extern const trn_operation operation;

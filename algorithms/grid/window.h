@@ -5,6 +5,7 @@
 #include "support.h"
 #include "terrain/grid.h"
 
+#include <math.h>
 #include <string.h>
 
 static inline trn_window trn_whole(const trn_grid *grid) {
@@ -27,6 +28,15 @@ static inline trn_window trn_around(trn_window window, int64_t margin, trn_windo
 
 static inline trn_window trn_overlap(trn_window a, trn_window b) {
     return trn_around(a, 0, b);
+}
+
+/* The box around two windows, of which either may be empty. */
+static inline trn_window trn_enclosing(trn_window a, trn_window b) {
+    if (a.width == 0 || b.width == 0)
+        return a.width ? a : b;
+    const int left = TRN_MIN(a.x, b.x), top = TRN_MIN(a.y, b.y);
+    return (trn_window){left, top, TRN_MAX(a.x + a.width, b.x + b.width) - left,
+                        TRN_MAX(a.y + a.height, b.y + b.height) - top};
 }
 
 static inline bool trn_covers(trn_window outer, trn_window inner) {
@@ -64,6 +74,28 @@ static inline trn_raster trn_part(trn_raster raster, trn_window window) {
 
 static inline trn_raster trn_packed(float *cells, trn_window window) {
     return (trn_raster){cells, window.width, window};
+}
+
+static inline void trn_fill(trn_raster raster, float value) {
+    for (int y = 0; y < raster.window.height; y++)
+        for (int x = 0; x < raster.window.width; x++)
+            raster.cells[y * raster.stride + x] = value;
+}
+
+/* The box around the cells that are not NaN. It is all zero if there are none. */
+static inline trn_window trn_valued_cells(trn_raster raster) {
+    trn_window box = {0};
+    for (int y = 0; y < raster.window.height; y++) {
+        const float *row = raster.cells + y * raster.stride;
+        int first = 0, end = raster.window.width;
+        while (first < end && isnan(row[first]))
+            first++;
+        while (end > first && isnan(row[end - 1]))
+            end--;
+        if (end > first)
+            box = trn_enclosing(box, (trn_window){raster.window.x + first, raster.window.y + y, end - first, 1});
+    }
+    return box;
 }
 
 #endif

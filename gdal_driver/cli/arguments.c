@@ -103,17 +103,33 @@ static trn_status read_option(trn_command *command, char ***words, trn_context *
     return add(command, row->name, value, context);
 }
 
-/* Bare words name the required inputs, then the required outputs. */
-static trn_status add_positional(trn_command *command, int position, const char *word, trn_context *context) {
+static bool is_given(const trn_command *command, const trn_parameter *row) {
+    bool given = false;
+    for (int i = 0; i < command->count; i += 2)
+        given |= command->arguments[i] == row->name;
+    return given;
+}
+
+/* Bare words name the required inputs, then the required outputs, but for those given as options. A list takes the
+ * words that the others leave. */
+static trn_status add_positionals(trn_command *command, const char *const *words, int count, trn_context *context) {
     const trn_operation *operation = command->operation;
     const trn_parameter *tables[] = {operation ? operation->inputs : NULL, operation ? operation->outputs : NULL};
+    const trn_parameter *rows[2 * TRN_MAX_PORTS];
+    int wanted = 0, used = 0;
     for (int i = 0; i < TRN_COUNT(tables); i++)
         for (const trn_parameter *row = tables[i]; row && row->name; row++)
-            if (row->required && position-- == 0)
-                return add(command, row->name, word, context);
+            if (row->required && !is_given(command, row))
+                rows[wanted++] = row;
+    for (int i = 0; i < wanted && used < count; i++)
+        do
+            TRN_TRY(add(command, rows[i]->name, words[used++], context));
+        while (rows[i]->type == TRN_TYPE_LIST && count - used >= wanted - i);
+    if (used == count)
+        return TRN_OK;
     return trn_fail(context, TRN_BAD_REQUEST,
                     "unexpected argument '%.300s'; the form is gdal_terrain VERB [--option value]... INPUT... OUTPUT",
-                    word);
+                    words[used]);
 }
 
 trn_status trn_command_parse(int argc, char **argv, trn_command *command, trn_context *context) {
@@ -127,14 +143,17 @@ trn_status trn_command_parse(int argc, char **argv, trn_command *command, trn_co
         command->verb = *words++;
         TRN_TRY(trn_find_operation(command->verb, find_method(words), &command->operation, context));
     }
-    int positionals = 0;
+    const char *bare[TRN_MAX_PAIRS];
+    int count = 0;
     for (bool options = true; *words; words++) {
         if (options && strcmp(*words, "--") == 0)
             options = false;
         else if (options && option_name(*words))
             TRN_TRY(read_option(command, &words, context));
+        else if (count < TRN_MAX_PAIRS)
+            bare[count++] = *words;
         else
-            TRN_TRY(add_positional(command, positionals++, *words, context));
+            return trn_fail(context, TRN_BAD_REQUEST, "more arguments than the limit of %d", TRN_MAX_PAIRS);
     }
-    return TRN_OK;
+    return add_positionals(command, bare, count, context);
 }

@@ -27,8 +27,8 @@ static int print_upper(const char *name) {
 }
 
 static int print_placeholder(const trn_parameter *row) {
-    static const char *const placeholders[] = {"N", "N",    "X",          NULL,   "",   "WxH",
-                                               "X", "SIZE", "NAME=VALUE", "TEXT", "CRS"};
+    static const char *const placeholders[] = {
+        "N", "N", "X", NULL, "", "WxH", "X", "SIZE", "NAME=VALUE", "TEXT", "X,Y", "XMIN,YMIN,XMAX,YMAX", "CRS"};
     if (row->type != TRN_TYPE_CHOICE)
         return printf(" %s", row->type <= TRN_TYPE_CRS ? placeholders[row->type] : "FILE");
     int printed = 0;
@@ -83,6 +83,7 @@ static void print_usage(const trn_operation *operation) {
             if (row->required) {
                 putchar(' ');
                 print_upper(row->name);
+                fputs(row->type == TRN_TYPE_LIST ? "..." : "", stdout);
             }
     printf("\n\n%s.\n", operation->summary);
     print_wrapped(operation->help, 0, 0);

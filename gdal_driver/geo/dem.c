@@ -5,6 +5,7 @@
 #include "height_unit.h"
 #include "port.h"
 #include "reporting.h"
+#include "scene.h"
 #include "window.h"
 
 #include <cpl_conv.h>
@@ -241,6 +242,11 @@ trn_status trn_dem_port(trn_dem *dem, trn_port *port, trn_context *context) {
     for (int64_t i = 0; !dem->nodata_given && i < pieces.count; i++)
         TRN_TRY(refuse_undeclared(dem, trn_part(direct, trn_piece(&pieces, i)), context));
     return TRN_OK;
+}
+
+bool trn_dem_is_generated(const trn_dem *dem) {
+    const char *stamp = GDALGetMetadataItem(dem->dataset, "TERRAIN_RECIPE", NULL);
+    return stamp && STARTS_WITH(stamp, TRN_PREFIX);
 }
 
 void trn_dem_close(trn_dem *dem) {

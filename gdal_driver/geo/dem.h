@@ -51,6 +51,9 @@ static inline bool trn_dem_is_converted(const trn_dem *dem) {
     return dem->scale != 1 || dem->offset != 0 || dem->metres != 1;
 }
 
+/* Whether it is a TERRAIN: string, or a file that `generate` wrote. */
+bool trn_dem_is_generated(const trn_dem *dem);
+
 void trn_dem_close(trn_dem *dem);
 
 #endif

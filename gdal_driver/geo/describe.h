@@ -6,4 +6,7 @@
 
 void trn_describe_file(const trn_dem *dem, trn_report *report);
 
+/* Adds the DEM to the list "vertical_datums". */
+void trn_describe_datum(const trn_dem *dem, trn_report *report);
+
 #endif

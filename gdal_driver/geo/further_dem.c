@@ -3,6 +3,7 @@
 #include "gdal_errors.h"
 #include "height_unit.h"
 #include "reporting.h"
+#include "scene.h"
 #include "support.h"
 
 #include <cpl_string.h>
@@ -18,12 +19,10 @@ const trn_parameter trn_further_reading_parameters[] = {
     {0},
 };
 
-static const char prefix[] = "TERRAIN:";
-
 static bool names_no_grid(const char *name) {
-    if (!STARTS_WITH_CI(name, prefix))
+    if (!STARTS_WITH_CI(name, TRN_PREFIX))
         return false;
-    char *text = CPLStrdup(name + strlen(prefix));
+    char *text = CPLStrdup(name + strlen(TRN_PREFIX));
     trn_pairs pairs = {0};
     trn_context unheard = {0}; /* opening it gives the message */
     bool free_to_place = trn_pairs_parse(&pairs, text, &unheard) == TRN_OK && !trn_pairs_find(&pairs, "source");
@@ -67,7 +66,7 @@ trn_status trn_further_dem_open(trn_further_dem *self, const char *name, const c
 
 trn_status trn_further_dem_align(trn_further_dem *self, const trn_frame *place, const trn_frame *frame,
                                  trn_report *report, trn_context *context) {
-    const char *name = self->dem.name, *stamp = GDALGetMetadataItem(self->dem.dataset, "TERRAIN_RECIPE", NULL);
+    const char *name = self->dem.name;
     if ((!place->placed || !frame->placed) &&
         (place->grid.width != frame->grid.width || place->grid.height != frame->grid.height))
         return trn_fail(context, TRN_BAD_INPUT,
@@ -76,15 +75,12 @@ trn_status trn_further_dem_align(trn_further_dem *self, const trn_frame *place, 
     trn_gdal_forget();
     if (!trn_resampler_open(&self->resampler, (trn_port){.transfer = trn_dem_read, .data = &self->dem}, place, frame))
         return trn_gdal_fail(context, TRN_BAD_INPUT, "reproject", name);
-    if (self->resampler.extent.width == 0)
-        return trn_fail(context, TRN_BAD_INPUT, "the %s '%.300s' lies outside the DEM", self->role, name);
     if (place->placed && frame->placed && !place->crs != !frame->crs)
         trn_report_assumption(report, "the %s and the other DEM are in one CRS, which only one of them states",
                               self->role);
     self->port = trn_resampler_port(&self->resampler);
     self->port.name = name;
-    self->port.invented = EQUAL(GDALGetDriverShortName(GDALGetDatasetDriver(self->dem.dataset)), "TERRAIN") ||
-                          (stamp && STARTS_WITH(stamp, prefix));
+    self->port.invented = trn_dem_is_generated(&self->dem);
     return TRN_OK;
 }
 

@@ -24,7 +24,7 @@ typedef struct {
 trn_status trn_further_dem_open(trn_further_dem *self, const char *name, const char *like, const trn_reading *reading,
                                 trn_report *report, trn_context *context);
 
-/* Sees the DEM, lying on `place`, as cells of `frame`. Refuses one that lies outside it. */
+/* Sees the DEM, lying on `place`, as cells of `frame`. If it lies outside, its port's extent is zeroed. */
 trn_status trn_further_dem_align(trn_further_dem *self, const trn_frame *place, const trn_frame *frame,
                                  trn_report *report, trn_context *context);
 

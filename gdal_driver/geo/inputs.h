@@ -1,24 +1,30 @@
-/* An operation's inputs: opened, and seen on one grid. */
+/* An operation's inputs: opened, and seen on one grid. That is the first input's, unless the second is a list. */
 #ifndef TRN_INPUTS_H
 #define TRN_INPUTS_H
 
-#include "further_dem.h"
+#include "cover.h"
+#include "move.h"
 #include "overlay.h"
 
-enum { TRN_INPUT_TABLES = 2 };
+enum { TRN_INPUT_TABLES = 3, TRN_MAX_NAMES = TRN_MAX_PORTS + TRN_MAX_LIST };
 
 typedef struct {
-    const char *names[TRN_MAX_PORTS];
+    const char *names[TRN_MAX_NAMES]; /* one for each row; the items of a list, which is the last row, run on */
     trn_reading reading;
     trn_further_reading further_reading;
+    trn_cover cover;
+    trn_move move;
 
     trn_dem dem; /* whose frame, unit and nodata the outputs take */
     trn_overlay overlays[TRN_MAX_PORTS];
     trn_further_dem *further; /* one for each name */
     int count;
+    trn_port cutline; /* on the frame of the DEM that it moves with */
+    trn_resampler moved_cutline;
 } trn_inputs;
 
-/* Gives the tables of keys that say how the operation's inputs are read. Those that it does not take are NULL. */
+/* Gives the tables of keys that say how the operation's inputs are placed and read. Those that it does not take
+ * are NULL. */
 void trn_inputs_bindings(const trn_operation *operation, trn_inputs *inputs, trn_binding bindings[TRN_INPUT_TABLES]);
 
 /* Sets the grid and the input ports of a job that has its recipe. */

@@ -52,9 +52,9 @@ char *trn_report_json(const trn_report *report) {
 }
 
 static json_object *describe_parameter(const trn_parameter *row, const char *role) {
-    static const char *const type_names[] = {"integer", "seed",  "real",  "choice", "flag",   "size",    "extent",
-                                             "bytes",   "list",  "text",  "crs",    "raster", "heights", "depths",
-                                             "mask",    "field", "codes", "labels", "vector"};
+    static const char *const type_names[] = {"integer", "seed",   "real", "choice", "flag",  "size",   "extent",
+                                             "bytes",   "list",   "text", "point",  "box",   "crs",    "raster",
+                                             "heights", "depths", "mask", "field",  "codes", "labels", "vector"};
     json_object *object = json_object_new_object();
     add_string(object, "name", row->name);
     add_string(object, "role", role);

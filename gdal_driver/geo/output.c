@@ -144,7 +144,7 @@ trn_status trn_output_create(trn_output *output, const trn_frame *frame, const t
 /* Heights go back as the source's own value plus their change, so a cell that did not change keeps its bits. */
 static trn_status to_native(const trn_output *output, trn_raster piece, double *values, trn_context *context) {
     const trn_dem *source = output->source;
-    const bool relative = source && output->row->type == TRN_TYPE_HEIGHTS &&
+    const bool relative = source && source->band && output->row->type == TRN_TYPE_HEIGHTS &&
                           (trn_dem_is_converted(source) || output->type != GDT_Float32);
     const double per_metre = source && is_vertical(output->row) ? 1 / source->metres : 1;
     if (relative)

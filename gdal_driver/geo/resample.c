@@ -114,12 +114,6 @@ static void resample_row(void *data, int64_t index, int worker) {
     }
 }
 
-static void blank(trn_raster piece) {
-    for (int y = 0; y < piece.window.height; y++)
-        for (int x = 0; x < piece.window.width; x++)
-            piece.cells[y * piece.stride + x] = NAN;
-}
-
 /* Reads the source around a box, with NaN past its edges. It has no cells if the box misses it. */
 static trn_status fetch(const trn_resampler *self, trn_box box, trn_raster *source, trn_context *context) {
     const int margin = 3 + (averages(self) ? (int)(fmax(self->footprint.x, self->footprint.y) / 2) : 0);
@@ -132,7 +126,7 @@ static trn_status fetch(const trn_resampler *self, trn_box box, trn_raster *sour
     *source = trn_packed(malloc((size_t)trn_cell_count(held) * sizeof(float)), held);
     if (!source->cells)
         return trn_out_of_memory(context);
-    blank(*source);
+    trn_fill(*source, NAN);
     return self->source.transfer(self->source.data, trn_part(*source, trn_overlap(held, self->source_cells)), context);
 }
 
@@ -190,7 +184,7 @@ static trn_status read_resampled(void *resampler, trn_raster piece, trn_context 
     const trn_resampler *self = resampler;
     const trn_window covered = trn_overlap(piece.window, self->extent);
     if (!self->coincides || !trn_covers(covered, piece.window))
-        blank(piece);
+        trn_fill(piece, NAN);
     if (covered.width == 0)
         return TRN_OK;
     if (self->coincides) {
@@ -274,6 +268,5 @@ trn_port trn_resampler_port(trn_resampler *resampler) {
     return (trn_port){.transfer = read_resampled,
                       .data = resampler,
                       .extent = resampler->extent,
-                      .cell_ratio = resampler->cell_ratio,
-                      .resampled = !resampler->coincides};
+                      .cell_ratio = resampler->cell_ratio};
 }

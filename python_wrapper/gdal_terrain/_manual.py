@@ -14,6 +14,8 @@ _TYPES = {
     "bytes": "int | str",
     "list": "str | Sequence[str] | Mapping[str, object]",
     "text": "str | float",
+    "point": "tuple[float, float] | str",
+    "box": "tuple[float, float, float, float] | str",
     "crs": "Crs",
 }
 
@@ -39,6 +41,8 @@ def _default(row: Row) -> object:
 def _annotation(option: Option) -> str:
     if option.role == "output":
         return "PathName | Literal[True]" if option.is_raster and not option.required else "PathName"
+    if option.is_raster and option.type == "list":
+        return "Raster | Sequence[Raster]"
     if not option.is_plain:
         return "Raster" if option.is_raster else "PathName"
     rows = option.rows.values()
@@ -89,7 +93,12 @@ def keywords(verb: Verb) -> list[Keyword]:
         found.insert(0, Keyword("method", _literal(verb.methods), verb.methods[0], choices))
     if verb.takes_arrays:
         text = "Where a NumPy input lies in its crs: an Affine, or GDAL's six numbers. Without one, give res."
-        found.append(Keyword("transform", "Transform", None, text))
+        if len(verb.inputs) > 1:
+            found.append(
+                Keyword("transform", "Transform | Sequence[Transform]", None, f"{text} Or one for each array.")
+            )
+        else:
+            found.append(Keyword("transform", "Transform", None, text))
     text = "Called with the share done, from 0 to 1. It cancels the run by returning False or by raising."
     found.append(Keyword("progress", "Callable[[float], object]", None, text))
     if verb.outputs:

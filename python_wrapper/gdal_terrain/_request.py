@@ -3,6 +3,7 @@
 import os
 import sys
 import warnings
+from numbers import Real
 from pathlib import Path
 from typing import Any
 
@@ -82,16 +83,32 @@ def _layer_of(name: str, value: Any, band: int | None, first: Any) -> Layer:
     return _arrays.layer_of(name, _arrays.as_array(value), band)
 
 
-def _place_bare_arrays(request: Request, transform: Any, options: dict[str, Any]) -> None:
-    bare = request.source is not None and not is_labelled(request.source)
-    if transform is not None:
-        numbers = tuple(map(float, transform.to_gdal() if hasattr(transform, "to_gdal") else transform))
-        if not bare or len(numbers) != len(UNPLACED):
-            raise RequestError("transform places a NumPy array, and is an Affine or GDAL's six numbers")
-        request.layers[0] = request.layers[0]._replace(transform=numbers)
-    elif request.layers[0].transform == UNPLACED and options.get("res") in (None, "auto"):
-        message = "the array has no cell size, so cells are taken as 1 m wide; give res=... or transform=..."
-        warnings.warn(message, TerrainWarning, stacklevel=_CALLER)
+def _numbers_of(transform: Any) -> tuple[float, ...]:
+    numbers = tuple(map(float, transform.to_gdal() if hasattr(transform, "to_gdal") else transform))
+    if len(numbers) != len(UNPLACED):
+        raise RequestError("transform places a NumPy array, and is an Affine or GDAL's six numbers")
+    return numbers
+
+
+def _place_bare_arrays(verb: Verb, request: Request, transform: Any, options: dict[str, Any]) -> None:
+    """One transform places the first input. Several place each array that has no place of its own, in order."""
+    bare = [index for index, layer in enumerate(request.layers) if layer.transform == UNPLACED]
+    leads = request.is_led_by_array(verb)
+    if transform is None:
+        if leads and bare[:1] == [0] and options.get("res") in (None, "auto"):
+            message = "the array has no cell size, so cells are taken as 1 m wide; give res=... or transform=..."
+            warnings.warn(message, TerrainWarning, stacklevel=_CALLER)
+    elif type(transform) in (list, tuple) and not any(isinstance(each, Real) for each in transform):
+        if len(transform) != len(bare):
+            raise RequestError(f"transform has {len(transform)} items for {len(bare)} NumPy arrays")
+        for index, each in zip(bare, transform, strict=True):
+            request.layers[index] = request.layers[index]._replace(transform=_numbers_of(each))
+    elif not leads:
+        raise RequestError("transform places a NumPy array; a file has its own")
+    elif is_labelled(request.source):
+        raise RequestError("transform places a NumPy array; a DataArray has its own")
+    else:
+        request.layers[0] = request.layers[0]._replace(transform=_numbers_of(transform))
 
 
 def read_arguments(verb: Verb, options: dict[str, Any]) -> Request:
@@ -104,10 +121,8 @@ def read_arguments(verb: Verb, options: dict[str, Any]) -> Request:
         # An array's band is picked here; a file's, by the engine.
         band = options.pop("band", None) if option is verb.inputs[0] and hasattr(value, "ndim") else None
         request.add_input(option, value, None if band == "auto" else band)
-        if option is verb.inputs[0] and request.layers:
-            _place_bare_arrays(request, transform, options)
-        elif option is verb.inputs[0] and transform is not None:
-            raise RequestError("transform places a NumPy array; a file has its own")
+    if verb.inputs:
+        _place_bare_arrays(verb, request, transform, options)
     for option in verb.outputs:
         value = options.pop(option.keyword, None)
         if value is None and not option.is_raster:

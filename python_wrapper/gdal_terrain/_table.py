@@ -22,7 +22,7 @@ class Option:
         self.keyword = keyword_of(self.name)
         self.role: str = row["role"]
         self.type: str = row["type"]
-        self.is_raster = self.type in RASTER_TYPES
+        self.is_raster = self.type in RASTER_TYPES or (self.role, self.type) == ("input", "list")
         self.is_plain = not self.is_raster and self.role not in ("input", "output")
         self.required = False
         self.rows: dict[str | None, Row] = {}

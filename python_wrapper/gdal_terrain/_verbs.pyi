@@ -13,7 +13,7 @@ from ._call import Results
 from ._types import Crs, Labelled, PathName, Raster, Transform
 
 _Same = TypeVar("_Same", bound=Labelled | MaskedArray[Any, Any])
-__all__ = ["generate", "erode", "drain", "flow", "streams", "fill_voids", "info"]
+__all__ = ["generate", "erode", "drain", "flow", "streams", "fill_voids", "blend", "merge", "info"]
 
 class _GenerateOptions(TypedDict, total=False):
     method: Literal["rivers", "fbm"] | None
@@ -748,6 +748,223 @@ def fill_voids(input: Raster, output: PathName, **options: Unpack[_FillVoidsResu
 
     Bends a thin plate over each void, stiff along the ridges and valleys around it so that they carry on through.
     Measured cells keep their bits. Memory follows the voids, not the raster."""
+
+class _BlendOptions(TypedDict, total=False):
+    cutline: Raster | None
+    """Polygons or a mask around the part of the patch to paste, where it lies before it is moved. By default, all
+    its valid cells."""
+    mode: Literal["replace", "mixed", "add"] | None
+    """Take the patch's slopes in place of the base's, the steeper of the two, or their sum. [default 'replace']"""
+    strength: float | None
+    """Multiplies the patch's relief. Below 0, hills become hollows. [-100 to 100; default 1.0]"""
+    max_wavelength: float | None
+    """Above 0, takes only the patch's detail: forms longer than about this stay the base's. [m; 0 to 10000000;
+    default 0.0]"""
+    at: tuple[float, float] | str | None
+    """Where the middle of the cutline, or else of the patch, goes. It is in the base's CRS unless one follows, as in
+    '8.5,47.1 [EPSG:4326]'."""
+    rotate: float | None
+    """Turns the patch clockwise about that middle. [degrees; -360 to 360; default 0.0]"""
+    scale: float | None
+    """Multiplies the patch's width and height alike, so that its slopes stay. [0.001 to 1000; default 1.0]"""
+    band: int | Literal["auto"] | None
+    """The band that holds heights, if there are several. [1 to 65536; default 'auto']"""
+    nodata: str | float | None
+    """A stored value that also means nodata, or 'none' if every value is ground."""
+    z_unit: Literal["auto", "m", "ft", "us-ft", "km", "dm", "cm", "mm"] | None
+    """The unit of the heights, if the file omits it or is wrong. [default 'auto']"""
+    crs: Crs | None
+    """The coordinate system, if the file omits it or is wrong."""
+    res: float | tuple[float, float] | str | None
+    """The cell size on the ground, if the file omits it or is wrong. [m; 1e-06 to 100000000; default 'auto']"""
+    other_z_unit: Literal["auto", "m", "ft", "us-ft", "km", "dm", "cm", "mm"] | None
+    """The unit of the heights in the DEMs after the first, if they omit it or are wrong. [default 'auto']"""
+    of: str | float | None
+    """GDAL format, such as COG. By default it follows the extension."""
+    co: str | Sequence[str] | Mapping[str, object] | None
+    """A creation option, NAME=VALUE. May be repeated."""
+    ot: Literal["Float32", "Float64", "Int16", "UInt16", "Int32", "UInt32", "Byte"] | None
+    """Data type of the heights. Integers are rounded. [default 'Float32']"""
+    overwrite: bool | None
+    """Replace files that exist. [default False]"""
+    threads: int | Literal["auto"] | None
+    """Auto is GDAL_NUM_THREADS, or else every core. [1 to 1024; default 'auto']"""
+    max_memory: int | str | None
+    """Memory to work in, such as 512M. Auto is half of the machine's. The result does not depend on it. [1048576 to
+    1.125899907e+15; default 'auto']"""
+    transform: Transform | Sequence[Transform] | None
+    """Where a NumPy input lies in its crs: an Affine, or GDAL's six numbers. Without one, give res. Or one for each
+    array."""
+    progress: Callable[[float], object] | None
+    """Called with the share done, from 0 to 1. It cancels the run by returning False or by raising."""
+
+class _BlendFiles(_BlendOptions, total=False):
+    provenance: PathName | None
+    """Marks each cell: 0 measured, 1 adjusted, 2 invented. A path, or True to have it returned."""
+    report: Literal[False] | None
+    """Return Results, with the run's figures and assumptions in `report`."""
+
+class _BlendResults(_BlendOptions, total=False):
+    provenance: PathName | Literal[True] | None
+    """Marks each cell: 0 measured, 1 adjusted, 2 invented. A path, or True to have it returned."""
+    report: bool | None
+    """Return Results, with the run's figures and assumptions in `report`."""
+
+@overload
+def blend(base: Raster, patch: Raster, output: PathName, **options: Unpack[_BlendFiles]) -> Path:
+    """Paste a landform from one DEM into another, without a seam.
+
+    The patch keeps its slopes, and is lifted and warped as little as will make it meet the base all round. It is
+    pasted where it lies, or moved, turned and scaled. Cells of the base outside the region keep their bits.
+    Memory follows the box around the region."""
+
+@overload
+def blend(base: _Same, patch: Raster, output: None = None, **options: Unpack[_BlendFiles]) -> _Same:
+    """Paste a landform from one DEM into another, without a seam.
+
+    The patch keeps its slopes, and is lifted and warped as little as will make it meet the base all round. It is
+    pasted where it lies, or moved, turned and scaled. Cells of the base outside the region keep their bits.
+    Memory follows the box around the region."""
+
+@overload
+def blend(base: Raster, patch: Raster, output: None = None, **options: Unpack[_BlendFiles]) -> NDArray[Any]:
+    """Paste a landform from one DEM into another, without a seam.
+
+    The patch keeps its slopes, and is lifted and warped as little as will make it meet the base all round. It is
+    pasted where it lies, or moved, turned and scaled. Cells of the base outside the region keep their bits.
+    Memory follows the box around the region."""
+
+@overload
+def blend(base: _Same, patch: Raster, output: None = None, **options: Unpack[_BlendResults]) -> Results[_Same]:
+    """Paste a landform from one DEM into another, without a seam.
+
+    The patch keeps its slopes, and is lifted and warped as little as will make it meet the base all round. It is
+    pasted where it lies, or moved, turned and scaled. Cells of the base outside the region keep their bits.
+    Memory follows the box around the region."""
+
+@overload
+def blend(base: Raster, patch: Raster, output: None = None, **options: Unpack[_BlendResults]) -> Results[NDArray[Any]]:
+    """Paste a landform from one DEM into another, without a seam.
+
+    The patch keeps its slopes, and is lifted and warped as little as will make it meet the base all round. It is
+    pasted where it lies, or moved, turned and scaled. Cells of the base outside the region keep their bits.
+    Memory follows the box around the region."""
+
+@overload
+def blend(base: Raster, patch: Raster, output: PathName, **options: Unpack[_BlendResults]) -> Results[Any]:
+    """Paste a landform from one DEM into another, without a seam.
+
+    The patch keeps its slopes, and is lifted and warped as little as will make it meet the base all round. It is
+    pasted where it lies, or moved, turned and scaled. Cells of the base outside the region keep their bits.
+    Memory follows the box around the region."""
+
+class _MergeOptions(TypedDict, total=False):
+    distance: float | Literal["auto"] | None
+    """How far from the seam the coarse surface bends. Auto is ten coarse cells, and at least 400 m. [m; 0 to
+    1000000; default 'auto']"""
+    offset: float | Literal["auto"] | None
+    """How far the coarse DEM stands above the fine ones, which is taken from it. Auto estimates it, and 0 keeps its
+    datum. [m; -100000 to 100000; default 'auto']"""
+    keep_ponds: bool | None
+    """Leave the water that the seam dams, in place of cutting and filling the coarse side to drain it. [default
+    False]"""
+    grid: Literal["fine", "coarse"] | None
+    """Whose CRS, cells and height unit the output has: the finest DEM's, or the coarse one's. [default 'fine']"""
+    margin: float | Literal["auto"] | None
+    """Covers only this much ground around the fine DEMs. Auto covers all the inputs. [m; 0 to 100000000; default
+    'auto']"""
+    extent: tuple[float, float, float, float] | str | None
+    """The area to cover, in place of a margin. It is in the output's CRS unless one follows in brackets."""
+    band: int | Literal["auto"] | None
+    """The band that holds heights, if there are several. [1 to 65536; default 'auto']"""
+    nodata: str | float | None
+    """A stored value that also means nodata, or 'none' if every value is ground."""
+    z_unit: Literal["auto", "m", "ft", "us-ft", "km", "dm", "cm", "mm"] | None
+    """The unit of the heights, if the file omits it or is wrong. [default 'auto']"""
+    crs: Crs | None
+    """The coordinate system, if the file omits it or is wrong."""
+    res: float | tuple[float, float] | str | None
+    """The cell size on the ground, if the file omits it or is wrong. [m; 1e-06 to 100000000; default 'auto']"""
+    other_z_unit: Literal["auto", "m", "ft", "us-ft", "km", "dm", "cm", "mm"] | None
+    """The unit of the heights in the DEMs after the first, if they omit it or are wrong. [default 'auto']"""
+    of: str | float | None
+    """GDAL format, such as COG. By default it follows the extension."""
+    co: str | Sequence[str] | Mapping[str, object] | None
+    """A creation option, NAME=VALUE. May be repeated."""
+    ot: Literal["Float32", "Float64", "Int16", "UInt16", "Int32", "UInt32", "Byte"] | None
+    """Data type of the heights. Integers are rounded. [default 'Float32']"""
+    overwrite: bool | None
+    """Replace files that exist. [default False]"""
+    threads: int | Literal["auto"] | None
+    """Auto is GDAL_NUM_THREADS, or else every core. [1 to 1024; default 'auto']"""
+    max_memory: int | str | None
+    """Memory to work in, such as 512M. Auto is half of the machine's. The result does not depend on it. [1048576 to
+    1.125899907e+15; default 'auto']"""
+    transform: Transform | Sequence[Transform] | None
+    """Where a NumPy input lies in its crs: an Affine, or GDAL's six numbers. Without one, give res. Or one for each
+    array."""
+    progress: Callable[[float], object] | None
+    """Called with the share done, from 0 to 1. It cancels the run by returning False or by raising."""
+
+class _MergeFiles(_MergeOptions, total=False):
+    provenance: PathName | None
+    """Marks each cell: 0 measured, 1 adjusted, 2 invented. A path, or True to have it returned."""
+    report: Literal[False] | None
+    """Return Results, with the run's figures and assumptions in `report`."""
+
+class _MergeResults(_MergeOptions, total=False):
+    provenance: PathName | Literal[True] | None
+    """Marks each cell: 0 measured, 1 adjusted, 2 invented. A path, or True to have it returned."""
+    report: bool | None
+    """Return Results, with the run's figures and assumptions in `report`."""
+
+@overload
+def merge(coarse: Raster, fine: Raster | Sequence[Raster], output: PathName, **options: Unpack[_MergeFiles]) -> Path:
+    """Join fine DEMs to a coarse one, without a cliff at the seam.
+
+    The inputs may have any mix of CRS, cell size and height unit. The output has the cells, unit and datum of the
+    finest, whose heights keep their bits. The coarse DEM is shifted by the vertical offset between them, bent to
+    meet the seam, and cut or filled beside it where it would dam a river. Memory follows the length of the seams."""
+
+@overload
+def merge(coarse: _Same, fine: Raster | Sequence[Raster], output: None = None, **options: Unpack[_MergeFiles]) -> _Same:
+    """Join fine DEMs to a coarse one, without a cliff at the seam.
+
+    The inputs may have any mix of CRS, cell size and height unit. The output has the cells, unit and datum of the
+    finest, whose heights keep their bits. The coarse DEM is shifted by the vertical offset between them, bent to
+    meet the seam, and cut or filled beside it where it would dam a river. Memory follows the length of the seams."""
+
+@overload
+def merge(coarse: Raster, fine: Raster | Sequence[Raster], output: None = None, **options: Unpack[_MergeFiles]) -> NDArray[Any]:
+    """Join fine DEMs to a coarse one, without a cliff at the seam.
+
+    The inputs may have any mix of CRS, cell size and height unit. The output has the cells, unit and datum of the
+    finest, whose heights keep their bits. The coarse DEM is shifted by the vertical offset between them, bent to
+    meet the seam, and cut or filled beside it where it would dam a river. Memory follows the length of the seams."""
+
+@overload
+def merge(coarse: _Same, fine: Raster | Sequence[Raster], output: None = None, **options: Unpack[_MergeResults]) -> Results[_Same]:
+    """Join fine DEMs to a coarse one, without a cliff at the seam.
+
+    The inputs may have any mix of CRS, cell size and height unit. The output has the cells, unit and datum of the
+    finest, whose heights keep their bits. The coarse DEM is shifted by the vertical offset between them, bent to
+    meet the seam, and cut or filled beside it where it would dam a river. Memory follows the length of the seams."""
+
+@overload
+def merge(coarse: Raster, fine: Raster | Sequence[Raster], output: None = None, **options: Unpack[_MergeResults]) -> Results[NDArray[Any]]:
+    """Join fine DEMs to a coarse one, without a cliff at the seam.
+
+    The inputs may have any mix of CRS, cell size and height unit. The output has the cells, unit and datum of the
+    finest, whose heights keep their bits. The coarse DEM is shifted by the vertical offset between them, bent to
+    meet the seam, and cut or filled beside it where it would dam a river. Memory follows the length of the seams."""
+
+@overload
+def merge(coarse: Raster, fine: Raster | Sequence[Raster], output: PathName, **options: Unpack[_MergeResults]) -> Results[Any]:
+    """Join fine DEMs to a coarse one, without a cliff at the seam.
+
+    The inputs may have any mix of CRS, cell size and height unit. The output has the cells, unit and datum of the
+    finest, whose heights keep their bits. The coarse DEM is shifted by the vertical offset between them, bent to
+    meet the seam, and cut or filled beside it where it would dam a river. Memory follows the length of the seams."""
 
 class _InfoOptions(TypedDict, total=False):
     band: int | Literal["auto"] | None

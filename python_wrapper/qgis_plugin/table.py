@@ -11,11 +11,13 @@ RASTER_TYPES = ("heights", "depths", "field", "codes", "labels", "raster")
 
 # Keys that are too short to read as words.
 TITLES = {
+    "at": "Move to",
     "co": "Creation options",
     "crs": "CRS",
     "like": "Grid of raster",
     "of": "Format",
     "ot": "Data type",
+    "other-z-unit": "Height unit of the other DEMs",
     "res": "Cell size",
     "z-unit": "Height unit",
 }

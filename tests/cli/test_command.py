@@ -29,6 +29,7 @@ def test_help_lists_every_option_and_its_examples_run(operation, dem):
     for row in operation["parameters"]:
         assert (row["name"].upper() if row["required"] else f"--{row['name']}") in text
     (dem.parent / "road.geojson").write_text('{"type": "LineString", "coordinates": [[9, 45.15], [9.02, 45.14]]}')
+    write(dem.parent / "lidar.tif", hills(80, 60, seed=2), transform=(500600, 5, 0, 4999500, 0, -5))
     for example in operation["examples"]:
         assert example in text
         run("gdal_terrain", operation["verb"], *shlex.split(example), cwd=dem.parent)

@@ -44,6 +44,9 @@ static const struct {
     {"drain", "method=breach", MERCATOR, 0xD5B1A48B6AD0EA5CU},
     {"fill-voids", "method=smooth", GEOGRAPHIC, 0x90E623514BB53768U},
     {"fill-voids", "method=textured,seed=2", PLANE, 0xBF1BB0807EB6D22CU},
+    {"blend", "", GEOGRAPHIC, 0x83E9A05CEF103278U},
+    {"blend", "mode=mixed,max-wavelength=900", PLANE, 0xC31F8D87860E1A3BU},
+    {"merge", "", GEOGRAPHIC, 0xC79DBF737EA20749U},
     {"flow", "method=d8", GEOGRAPHIC, 0x1299373E17480236U},
     {"flow", "method=mfd", PLANE, 0xFF3CC7EE434DD649U},
 };

@@ -40,12 +40,29 @@ static trn_status draw_line(void *port, const trn_line *line, trn_context *conte
     return TRN_OK;
 }
 
+/* For an operation that needs a second DEM: other ground, on a ragged part of the first that holds its middle cell. */
+static trn_raster patch_for(const trn_operation *operation, trn_raster dem) {
+    if (trn_parameter_count(operation->inputs) < 2 || !operation->inputs[1].required)
+        return (trn_raster){0};
+    const int width = dem.window.width, height = dem.window.height;
+    const trn_raster patch = generated("method=fbm,seed=5,wavelength=200,relief=20", trn_grid_plane(width, height, 10));
+    EACH_CELL(patch, x, y) {
+        const int across = x - width / 2, down = y - height / 2;
+        const double radius = TRN_MIN(width, height) * (0.3 + 0.01 * *trn_cell(patch, x, y));
+        const bool inside = across * across + down * down <= radius * radius;
+        *trn_cell(patch, x, y) = inside ? *trn_cell(dem, x, y) + *trn_cell(patch, x, y) - 16 : NAN;
+    }
+    return patch;
+}
+
 trn_raster processed(const char *verb, const char *text, trn_grid grid, trn_raster dem, trn_report *report) {
     trn_context context = {0};
     trn_recipe *recipe = recipe_of(verb, text);
     const trn_raster result = new_raster(trn_whole(&grid));
-    const trn_job job = {recipe, grid, .inputs = {{dem}}, .outputs = {{result}}};
+    const trn_raster patch = patch_for(trn_recipe_operation(recipe), dem);
+    const trn_job job = {recipe, grid, .inputs = {{dem}, {patch}}, .outputs = {{result}}};
     insist(trn_run(&job, report, &context) == TRN_OK, context.message);
+    free_raster(patch);
     trn_recipe_free(recipe);
     return result;
 }
@@ -98,9 +115,9 @@ trial new_trial(const trn_operation *operation, int width, int height) {
         snprintf(text, sizeof text, "method=%s", operation->method);
     trial model = {.outputs = trn_parameter_count(operation->outputs)};
     model.job = (trn_job){recipe_of(operation->verb, text), trn_grid_plane(width, height, 10)};
-    for (int i = 0; i < trn_parameter_count(operation->inputs); i++)
-        if (operation->inputs[i].required)
-            model.job.inputs[i].raster = sample_dem(width, height);
+    if (operation->inputs)
+        model.job.inputs[0].raster = sample_dem(width, height);
+    model.job.inputs[1].raster = patch_for(operation, model.job.inputs[0].raster);
     trial made = trial_for_window(&model, trn_whole(&model.job.grid));
     made.recipe = (trn_recipe *)model.job.recipe;
     return made;

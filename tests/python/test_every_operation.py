@@ -19,7 +19,8 @@ def names(operation, role, wanted):
 def runs_on_dems_alone(operation):
     required = [row for row in operation["parameters"] if row["required"]]
     return all(
-        row["type"] == "heights" or (row["role"] == "output" and row["type"] in RASTER_TYPES) for row in required
+        row["type"] in ("heights", "list") or (row["role"] == "output" and row["type"] in RASTER_TYPES)
+        for row in required
     )
 
 

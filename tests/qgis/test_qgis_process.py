@@ -59,6 +59,30 @@ def test_a_verb_alone_runs_its_default_method(installed, dem, tmp_path):
     assert not same_bits(read(tmp_path / "out.tif"), read(dem))
 
 
+def test_merge_takes_several_layers_and_an_extent(installed, tmp_path):
+    place = "TERRAIN:method=fbm,crs=EPSG:32632,north=5000000"
+    names = ["west=500000,res=40,size=60x50", "west=500400,res=10,size=50x40", "west=501200,res=10,size=50x90"]
+    coarse, *fines = (tmp_path / f"{index}.tif" for index in range(3))
+    for path, keys in zip((coarse, *fines), names, strict=True):
+        gdal.Translate(str(path), f"{place},{keys}")
+    pairs = [f"COARSE={coarse}", *(f"FINE={fine}" for fine in fines), f"OUTPUT={tmp_path / 'out.tif'}"]
+    extent = "EXTENT=500100,502000,4999000,5000000 [EPSG:32632]"
+    run(installed.command, "run", "terrain:merge", "--", *pairs, extent, env=installed.environment)
+    terrain("merge", "--extent=500100,4999000,502000,5000000", coarse, *fines, tmp_path / "own.tif")
+    assert contents(tmp_path / "out.tif") == contents(tmp_path / "own.tif")
+
+
+def test_blend_takes_a_point_in_any_crs_and_a_cutline(installed, tmp_path):
+    base = "TERRAIN:method=fbm,crs=EPSG:32632,west=499000,north=4984000,size=90x80"
+    ring = [[0.001, -0.001], [0.009, -0.002], [0.005, -0.008], [0.001, -0.001]]
+    (tmp_path / "cut.geojson").write_text(json.dumps({"type": "Polygon", "coordinates": [ring]}))
+    values = {"base": base, "patch": "TERRAIN:method=fbm,seed=2,size=50x50", "cutline": tmp_path / "cut.geojson"}
+    values |= {"at": "9.003,44.998 [EPSG:4326]", "rotate": 20}
+    process(installed, "terrain:blend", values | {"output": tmp_path / "out.tif"})
+    report = terrain("blend", *(f"--{key}={value}" for key, value in values.items()), tmp_path / "own.tif")
+    assert contents(tmp_path / "out.tif") == contents(tmp_path / "own.tif") and report["pasted_cells"] > 300
+
+
 def test_a_bad_value_fails_in_plain_words(installed, dem, tmp_path):
     result = process(
         installed, "terrain:erode", {"input": dem, "output": tmp_path / "o.tif", "strength": -1}, check=False

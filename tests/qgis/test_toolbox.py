@@ -72,6 +72,9 @@ def test_an_untouched_form_asks_for_the_engines_defaults(plugin, project, dem):
     for tool in plugin.provider.algorithms():
         copy = tool.create()
         form = copy.createCustomParametersWidget(None)
+        for row in copy.operation.with_role("input"):
+            if row.type == "list":  # QGIS preselects a single layer, but none of several
+                form.mainWidget().wrappers[row.key].setParameterValue([str(dem)], context)
         values = form.createProcessingParameters()
         run = tool.create()
         assert run.prepareAlgorithm(values, context, QgsProcessingFeedback())

@@ -21,7 +21,7 @@ typedef struct {
 
 /* An input or output: either a raster in memory, or a function that fills (input) or takes (output)
  * one piece at a time, on the caller's thread. A zeroed port is absent. */
-typedef struct {
+typedef struct trn_port {
     trn_raster raster;
     trn_status (*transfer)(void *data, trn_raster piece, trn_context *context);
     void *data;
@@ -31,7 +31,8 @@ typedef struct {
     const char *name;
     trn_window extent; /* it is NaN outside this, unless this is zeroed */
     double cell_ratio; /* the side of its own cells, in cells of the job; 0 is 1 */
-    bool resampled, invented;
+    bool invented;
+    const struct trn_port *next; /* the following item, in a list */
 } trn_port;
 
 /* Temporary storage for the state of a run that does not fit its memory budget. */

@@ -13,9 +13,11 @@ typedef enum {
     TRN_TYPE_SIZE,    /* int64_t[2]: WIDTHxHEIGHT, or one number for both */
     TRN_TYPE_EXTENT,  /* double[2]: XxY, or one number for both */
     TRN_TYPE_BYTES,   /* int64_t: a number with K, M, G or T */
-    TRN_TYPE_LIST,    /* trn_list: the one type whose key may repeat */
+    TRN_TYPE_LIST,    /* trn_list: the one type whose key may repeat. As the second input, DEMs */
     /* The rest are `const char *`, NULL when not given. */
     TRN_TYPE_TEXT,
+    TRN_TYPE_POINT, /* X,Y, and optionally a CRS in square brackets */
+    TRN_TYPE_BOX,   /* XMIN,YMIN,XMAX,YMAX, likewise */
     TRN_TYPE_CRS,
     TRN_TYPE_RASTER, /* the name of a raster */
     /* These type the inputs and outputs of an operation. */
@@ -51,6 +53,7 @@ typedef struct trn_parameter {
     trn_type type;
     bool advanced;
     bool required; /* an input or output that every run has: a positional argument */
+    bool movable;  /* a DEM that the keys `at`, `rotate` and `scale` place, or the mask after it that goes along */
 } trn_parameter;
 
 /* How far away the cells that decide a cell's value can lie. */

@@ -261,6 +261,7 @@ class VerbAlgorithm(MethodAlgorithm):
             names = ", ".join(str(each.method) for each in self.methods)
             raise EngineError(f"“Method” must be one of {names}, not “{method}”")
         for row in self.rows()[1:]:
-            if parameters.is_given(values.get(row.key)) and not chosen.row(row.name):
+            value = values.get(row.key)
+            if parameters.is_given(value) and value is not False and not chosen.row(row.name):  # a box left unticked
                 raise EngineError(f"The method {method} has no “{row.title}” ({row.key})")
         return chosen

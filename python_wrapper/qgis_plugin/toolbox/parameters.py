@@ -14,11 +14,13 @@ from qgis.core import (
     QgsProcessingParameterCrs,
     QgsProcessingParameterDefinition,
     QgsProcessingParameterEnum,
+    QgsProcessingParameterExtent,
     QgsProcessingParameterFile,
     QgsProcessingParameterFileDestination,
     QgsProcessingParameterMapLayer,
     QgsProcessingParameterMultipleLayers,
     QgsProcessingParameterNumber,
+    QgsProcessingParameterPoint,
     QgsProcessingParameterRasterDestination,
     QgsProcessingParameterRasterLayer,
     QgsProcessingParameterString,
@@ -100,6 +102,10 @@ def _setting(row: Row) -> Definition:
         return QgsProcessingParameterBoolean(row.key, row.label, default and default == "yes", default is None)
     if row.type == "crs":
         return QgsProcessingParameterCrs(row.key, row.label, optional=True)
+    if row.type == "point":
+        return QgsProcessingParameterPoint(row.key, row.label, optional=True)
+    if row.type == "box":
+        return QgsProcessingParameterExtent(row.key, row.label, optional=True)
     # Seeds too, since no spin box holds 64 bits.
     return QgsProcessingParameterString(row.key, row.label, default, optional=default is None)
 
@@ -126,6 +132,20 @@ def is_given(value: Any) -> bool:
     return value is not None and not (isinstance(value, (str, list)) and not value)
 
 
+def _coordinates(algorithm: QgsProcessingAlgorithm, row: Row, values: Any, context: QgsProcessingContext) -> str:
+    if row.type == "point":
+        point = algorithm.parameterAsPoint(values, row.key, context)
+        numbers, crs = [point.x(), point.y()], algorithm.parameterAsPointCrs(values, row.key, context)
+    else:
+        box = algorithm.parameterAsExtent(values, row.key, context)
+        numbers = [box.xMinimum(), box.yMinimum(), box.xMaximum(), box.yMaximum()]
+        crs = algorithm.parameterAsExtentCrs(values, row.key, context)
+    if not define(row).checkValueIsAcceptable(values[row.key], context):
+        form = "X,Y" if row.type == "point" else "XMIN,XMAX,YMIN,YMAX"
+        raise EngineError(f"“{row.title}” must be {form}, not “{values[row.key]}”")
+    return ",".join(map(number_text, numbers)) + (f" [{crs_text(crs)}]" if crs.isValid() else "")
+
+
 def texts(algorithm: QgsProcessingAlgorithm, row: Row, values: Any, context: QgsProcessingContext) -> list[str]:
     """A given setting as the engine takes it: one text, or several for a key that repeats."""
     if row.numeric:
@@ -135,6 +155,8 @@ def texts(algorithm: QgsProcessingAlgorithm, row: Row, values: Any, context: Qgs
     if row.type == "crs":
         crs = algorithm.parameterAsCrs(values, row.key, context)
         return [crs_text(crs) if crs.isValid() else str(values[row.key])]
+    if row.type in ("point", "box"):
+        return [_coordinates(algorithm, row, values, context)]
     value = values[row.key]
     if row.type == "list" and isinstance(value, list):
         return [str(item) for item in value]
