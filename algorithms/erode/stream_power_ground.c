@@ -2,8 +2,8 @@
 #include "bed.h"
 #include "field.h"
 #include "hash.h"
+#include "landscape.h"
 #include "reporting.h"
-#include "stream_power.h"
 #include "water.h"
 
 static void load_fields(const trn_block *block, int y, float uplift_rate) {

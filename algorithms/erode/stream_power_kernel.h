@@ -2,7 +2,7 @@
 #define TRN_STREAM_POWER_KERNEL_H
 
 #include "cpu.h"
-#include "stream_power.h"
+#include "landscape.h"
 
 /* Sets TRN_RATE to F = K dt A^m / L^n, for the distance L to the receiver. For a steady state it is the drop to the
  * receiver instead. Held cells get -1. */

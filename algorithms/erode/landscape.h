@@ -1,7 +1,7 @@
-/* Stream power: dh/dt = U - K A^m S^n + G Qs / A + D laplacian(h), for drainage area A, slope S and sediment flux Qs.
- * Incision is implicit (Braun and Willett 2013), and so is deposition (Yuan et al. 2019). */
-#ifndef TRN_STREAM_POWER_H
-#define TRN_STREAM_POWER_H
+/* The state of a stream-power run: dh/dt = U - K A^m S^n + G Qs / A + D laplacian(h), for drainage area A, slope S and
+ * sediment flux Qs. Incision is implicit (Braun and Willett 2013), and so is deposition (Yuan et al. 2019). */
+#ifndef TRN_LANDSCAPE_H
+#define TRN_LANDSCAPE_H
 
 #include "network.h"
 #include "portable_math.h"
