@@ -55,12 +55,12 @@ def on_threads(dem: Heights, **keys: object) -> list[Callable[[], object]]:
 def run() -> None:
     peer = peer_path("TERRAIN_PEER_HIGHMAP")
     memory = bandwidth()
-    for side, steps in ((512, 512), (4096, 128)):
+    for side, steps, rounds in ((512, 512, 5), (4096, 128, 3)):
         dem = np.asarray(gdal_terrain.generate(method="fbm", size=side, relief=2500))
-        peer_steps = 2**25 // dem.size
+        peer_steps = max(2**23 // dem.size, 2)
         for method, (keys, state_bytes) in STENCILS.items():
             theirs = [partial(highmap, ctypes.CDLL(str(peer)), method, dem, peer_steps)] if peer else []
-            one, two, *other = best_times(*on_threads(dem, method=method, steps=steps, **keys), *theirs, rounds=2)
+            one, two, *other = best_times(*on_threads(dem, method=method, steps=steps, **keys), *theirs, rounds=rounds)
             work = dem.size * steps / 1e6
             row(
                 f"{method} {side}^2, {steps} steps",
@@ -79,6 +79,6 @@ def run() -> None:
                 work * 1e6 * state_bytes / memory,
             )
             row("the same, two threads", "Mcell/s", work, two, "one thread", one)
-    one, two = best_times(*on_threads(dem, method="rain", periods=dem.size // 2), rounds=2)
+    one, two = best_times(*on_threads(dem, method="rain", periods=dem.size // 2), rounds=3)
     row(f"rain {side}^2", "Mdrop/s", dem.size / 2e6, one)
     row("the same, two threads", "Mdrop/s", dem.size / 2e6, two, "one thread", one)
