@@ -53,7 +53,7 @@ terrain_layer(operation USES trn_grid
     SOURCES operation/chain.c operation/field.c operation/sheet.c
             operation/pairs.c operation/parameter.c operation/passes.c operation/placement.c operation/port.c
             operation/recipe.c operation/run.c operation/run_generator.c operation/run_stepper.c operation/survey.c
-            operation/sweeps.c)
+            operation/sweeps.c operation/finish.c operation/flaws.c operation/slope_limit.c)
 
 terrain_layer(solvers USES trn_base
     SOURCES solvers/multigrid.c solvers/multigrid_direct.c solvers/multigrid_level.c solvers/multigrid_poisson.c
@@ -77,7 +77,11 @@ terrain_layer(generate USES trn_operation
     SOURCES generate/fbm.c generate/fractal.c generate/rivers/land.c
             generate/rivers/level.c generate/rivers/projection.c generate/rivers/surface.c
             generate/rivers/pyramid.c generate/rivers/rivers.c generate/rivers/world.c
-    KERNELS generate/noise_kernel.c generate/rivers/channel_kernel.c generate/rivers/country_kernel.c
+            generate/classic/accretion.c generate/classic/hartley.c generate/classic/mix.c generate/classic/periodic.c
+            generate/classic/refine.c generate/classic/shape.c generate/classic/spectral.c
+            generate/classic/subdivision.c generate/classic/view.c
+    KERNELS generate/classic/accretion_kernel.c generate/classic/hartley_kernel.c generate/classic/refine_kernel.c
+            generate/noise_kernel.c generate/rivers/channel_kernel.c generate/rivers/country_kernel.c
             generate/rivers/interpolate_kernel.c generate/rivers/drainage_kernel.c
             generate/rivers/settle_kernel.c)
 terrain_presets(generate rivers)

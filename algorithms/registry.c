@@ -7,24 +7,30 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define OPERATIONS(X)          \
-    X(trn_generate_rivers)     \
-    X(trn_generate_fbm)        \
-    X(trn_erode_droplet)       \
-    X(trn_erode_rain)          \
-    X(trn_erode_pipe)          \
-    X(trn_erode_thermal)       \
-    X(trn_erode_stream_power)  \
-    X(trn_erode_weather)       \
-    X(trn_drain_fill)          \
-    X(trn_drain_breach)        \
-    X(trn_flow_d8)             \
-    X(trn_flow_mfd)            \
-    X(trn_streams)             \
-    X(trn_fill_voids_smooth)   \
-    X(trn_fill_voids_textured) \
-    X(trn_blend)               \
-    X(trn_merge)               \
+#define OPERATIONS(X)              \
+    X(trn_generate_rivers)         \
+    X(trn_generate_fbm)            \
+    X(trn_generate_diamond_square) \
+    X(trn_generate_midpoint)       \
+    X(trn_generate_spectral)       \
+    X(trn_generate_accretion)      \
+    X(trn_generate_mix)            \
+    X(trn_generate_shape)          \
+    X(trn_erode_droplet)           \
+    X(trn_erode_rain)              \
+    X(trn_erode_pipe)              \
+    X(trn_erode_thermal)           \
+    X(trn_erode_stream_power)      \
+    X(trn_erode_weather)           \
+    X(trn_drain_fill)              \
+    X(trn_drain_breach)            \
+    X(trn_flow_d8)                 \
+    X(trn_flow_mfd)                \
+    X(trn_streams)                 \
+    X(trn_fill_voids_smooth)       \
+    X(trn_fill_voids_textured)     \
+    X(trn_blend)                   \
+    X(trn_merge)                   \
     X(trn_info)
 
 #define DECLARE(operation) extern const trn_operation operation;

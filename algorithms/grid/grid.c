@@ -111,6 +111,18 @@ trn_plane_row trn_plane_row_at(const trn_grid *grid, trn_anchor anchor, int row)
     return (trn_plane_row){point, fmin(1, fmax(scale, 2 * scale - 0.96))};
 }
 
+/* Eight bands halve the scale. */
+static const double band_width = 0.69314718055994531 / 8;
+
+trn_band trn_band_at(double scale) {
+    const double place = scale == 1 ? 0 : 0.45 - trn_log(scale) / band_width;
+    return (trn_band){(int)place, fmax(place - floor(place) - 0.9, 0) * 10};
+}
+
+double trn_band_scale(int band) {
+    return band == 0 ? 1 : trn_exp(-band * band_width);
+}
+
 trn_status trn_grid_check(const trn_grid *grid, trn_context *context) {
     const double *t = grid->transform;
     if (grid->width < 1 || grid->height < 1)

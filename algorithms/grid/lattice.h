@@ -30,6 +30,16 @@ typedef struct {
 trn_point trn_plane_column_step(const trn_grid *grid); /* column i lies at (anchor.column + i + 0.5) steps */
 trn_plane_row trn_plane_row_at(const trn_grid *grid, trn_anchor anchor, int row);
 
+/* For generators that need one scale over a whole region: bands of latitude, in each of which a row's scale is within
+ * about 5% of the band's. Band 0 has a scale of 1. */
+typedef struct {
+    int band;
+    double onward; /* rises from 0 to 1 across the band's last tenth, towards the pole */
+} trn_band;
+
+trn_band trn_band_at(double scale);
+double trn_band_scale(int band);
+
 static inline bool trn_grid_is_rotated(const trn_grid *grid) {
     return grid->transform[2] != 0 || grid->transform[4] != 0;
 }

@@ -9,7 +9,11 @@
 
 #include <string.h>
 
-/* Point reach: any window can be made alone. */
+typedef struct {
+    double low, high;
+} trn_height_span;
+
+/* Point reach: any window can be made alone, even one that runs past the grid. The job's `full` is always set. */
 typedef struct {
     int width, height;  /* of the largest piece that `make` is asked for */
     size_t work_bytes;  /* per thread, aligned to 64 bytes */
@@ -17,6 +21,8 @@ typedef struct {
     void (*make)(const trn_job *job, const void *settings, trn_raster piece, void *work);
     /* In place of `make`, for a generator that caches, and so runs its own threads. */
     trn_status (*fill)(const trn_job *job, const void *settings, trn_raster piece, trn_context *context);
+    /* Optional: heights that the ground all but never passes, if its `relief` key does not say. */
+    trn_height_span (*span)(const trn_job *job, const void *settings);
     bool has_sea; /* cells at or below 0 are water */
 } trn_generator;
 

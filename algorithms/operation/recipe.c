@@ -43,6 +43,7 @@ trn_status trn_recipe_with(const trn_recipe *original, const void *settings, con
         return trn_out_of_memory(context);
     made->operation = operation;
     made->placement = *placement;
+    made->finish = original->finish;
     memcpy(made->settings, settings, size);
     char *store = own_text(operation->parameters, made->settings, (char *)made->settings + size);
     own_text(trn_placement_parameters(), &made->placement, store);
@@ -53,8 +54,9 @@ static trn_status fill(trn_recipe *draft, const trn_pairs *pairs, const trn_bind
     const trn_operation *operation = draft->operation;
     const bool placed = trn_is_generator(operation);
     trn_binding bindings[MAX_BINDINGS + 1] = {{operation->parameters, draft->settings},
-                                              {placed ? trn_placement_parameters() : NULL, &draft->placement}};
-    for (int i = 2; others && others->settings && i < MAX_BINDINGS; i++)
+                                              {placed ? trn_placement_parameters() : NULL, &draft->placement},
+                                              {trn_finish_of(operation), &draft->finish}};
+    for (int i = 3; others && others->settings && i < MAX_BINDINGS; i++)
         bindings[i] = *others++;
     TRN_TRY(trn_bind(bindings, pairs, context));
     if (placed)
@@ -80,11 +82,19 @@ const trn_operation *trn_recipe_operation(const trn_recipe *recipe) {
     return recipe->operation;
 }
 
+const void *trn_recipe_value(const trn_recipe *recipe, const char *name) {
+    for (const trn_parameter *row = recipe->operation->parameters; row && row->name; row++)
+        if (strcmp(row->name, name) == 0)
+            return (const char *)recipe->settings + row->offset;
+    return NULL;
+}
+
 char *trn_recipe_text(const trn_recipe *recipe) {
     trn_text text = {0};
     if (recipe->operation->method)
         trn_pair_write(&text, "method", recipe->operation->method);
     trn_write_settings(&text, recipe->operation->parameters, recipe->settings);
+    trn_write_settings(&text, trn_finish_of(recipe->operation), &recipe->finish);
     if (trn_is_generator(recipe->operation))
         trn_placement_write(&text, &recipe->placement);
     return trn_text_finish(&text);

@@ -3,11 +3,13 @@
 #define TRN_RECIPE_PARTS_H
 
 #include "algorithm.h"
+#include "finish.h"
 #include "placement.h"
 
 struct trn_recipe {
     const trn_operation *operation;
     trn_placement placement; /* of a generator */
+    trn_finish finish;       /* of an operation with a trn_generator */
     max_align_t settings[];  /* followed by the text that its values point to */
 };
 
@@ -18,5 +20,13 @@ trn_status trn_recipe_new(const trn_operation *operation, const trn_pairs *pairs
 /* A new recipe for the same operation with other values. */
 trn_status trn_recipe_with(const trn_recipe *original, const void *settings, const trn_placement *placement,
                            trn_recipe **recipe, trn_context *context);
+
+/* The value of one of the operation's own keys, or NULL if it has no such key. */
+const void *trn_recipe_value(const trn_recipe *recipe, const char *name);
+
+/* The table of finishing keys if the operation takes them, or NULL. */
+static inline const trn_parameter *trn_finish_of(const trn_operation *operation) {
+    return operation->algorithm->generator ? trn_finish_parameters() : NULL;
+}
 
 #endif

@@ -1,6 +1,8 @@
 /* Point reach: threads make pieces straight into the output, or into a batch that is streamed out. */
+#include "generator.h"
 #include "parallel.h"
 #include "port.h"
+#include "recipe_parts.h"
 #include "runner.h"
 #include "window.h"
 
@@ -26,6 +28,40 @@ static void make_piece(void *data, int64_t index, int worker) {
                           self->work + (size_t)worker * self->generator->work_bytes);
 }
 
+trn_status trn_make_pieces(const trn_job *job, const trn_generator *generator, const void *settings, trn_raster out,
+                           trn_context *context) {
+    batch self = {job, generator, settings, out, trn_cut(out.window, generator->width, generator->height)};
+    if (generator->fill) {
+        for (int64_t i = 0; i < self.pieces.count; i++)
+            TRN_TRY(generator->fill(job, settings, trn_part(out, trn_piece(&self.pieces, i)), context));
+        return TRN_OK;
+    }
+    const size_t work_bytes = TRN_MAX(generator->work_bytes, 64);
+    const size_t affordable = TRN_MAX(trn_memory_budget(context) / 2 / work_bytes, 1);
+    const int wanted = trn_threads_for(context, (double)trn_cell_count(out.window) * generator->nanoseconds);
+    const int threads = (int)TRN_MIN((size_t)wanted, affordable);
+    self.work = aligned_alloc(64, (size_t)threads * work_bytes);
+    if (!self.work)
+        return trn_out_of_memory(context);
+    trn_parallel_for(threads, self.pieces.count, make_piece, &self);
+    free(self.work);
+    return TRN_OK;
+}
+
+trn_status trn_make_heights(const trn_job *job, trn_raster out, trn_context *context) {
+    return trn_make_pieces(job, job->recipe->operation->algorithm->generator, job->recipe->settings, out, context);
+}
+
+trn_height_span trn_height_span_of(const trn_job *job) {
+    const trn_generator *generator = job->recipe->operation->algorithm->generator;
+    if (generator->span)
+        return generator->span(job, job->recipe->settings);
+    const double *relief = trn_recipe_value(job->recipe, "relief");
+    if (!relief)
+        return (trn_height_span){-11000, 9000}; /* the Earth's */
+    return generator->has_sea ? (trn_height_span){0, 1.5 * *relief} : trn_span_of_relief(*relief);
+}
+
 /* Batches bound the memory of a stream, and the time between progress calls. */
 static trn_tiling cut_batches(const trn_job *job, const trn_context *context) {
     const bool in_memory = job->outputs[0].raster.cells;
@@ -37,37 +73,34 @@ static trn_tiling cut_batches(const trn_job *job, const trn_context *context) {
     return trn_cut(job->window, width, in_memory ? 8 * TRN_PIECE_HEIGHT : TRN_PIECE_HEIGHT);
 }
 
-static trn_status run_batches(batch *self, trn_channel *output, int threads, trn_context *context) {
-    const trn_tiling batches = cut_batches(self->job, context);
+static trn_status run_batches(const trn_job *job, trn_channel *output, trn_context *context) {
+    const trn_generator *generator = job->recipe->operation->algorithm->generator;
+    const bool finished = trn_is_finished(&job->recipe->finish);
+    const trn_tiling batches = cut_batches(job, context);
     for (int64_t i = 0; i < batches.count; i++) {
-        TRN_TRY(trn_channel_view(output, trn_piece(&batches, i), &self->view, context));
-        self->pieces = trn_cut(self->view.window, self->generator->width, self->generator->height);
-        for (int64_t piece = 0; self->generator->fill && piece < self->pieces.count; piece++) {
-            TRN_TRY(self->generator->fill(self->job, self->settings,
-                                          trn_part(self->view, trn_piece(&self->pieces, piece)), context));
-            TRN_TRY(trn_progress(context,
-                                 ((double)i + (double)piece / (double)self->pieces.count) / (double)batches.count));
+        trn_raster view;
+        TRN_TRY(trn_channel_view(output, trn_piece(&batches, i), &view, context));
+        /* Slow work reports after each step, and finishing needs memory for one. */
+        const trn_tiling steps = finished          ? trn_cut(view.window, 2048, 1024)
+                                 : generator->fill ? trn_cut(view.window, generator->width, generator->height)
+                                                   : trn_cut(view.window, view.window.width, view.window.height);
+        for (int64_t step = 0; step < steps.count; step++) {
+            const trn_raster part = trn_part(view, trn_piece(&steps, step));
+            TRN_TRY(finished ? trn_make_finished(job, part, context) : trn_make_heights(job, part, context));
+            TRN_TRY(trn_progress(context, ((double)i + (double)step / (double)steps.count) / (double)batches.count));
         }
-        if (self->generator->make)
-            trn_parallel_for(threads, self->pieces.count, make_piece, self);
-        TRN_TRY(trn_channel_write(output, self->view, context));
+        TRN_TRY(trn_channel_write(output, view, context));
         TRN_TRY(trn_progress(context, (double)(i + 1) / (double)batches.count));
     }
     return TRN_OK;
 }
 
-trn_status trn_run_generator(const trn_job *job, const trn_generator *generator, const void *settings,
-                             trn_context *context) {
-    const size_t work_bytes = TRN_MAX(generator->work_bytes, 64);
-    const size_t affordable = TRN_MAX(trn_memory_budget(context) / 2 / work_bytes, 1);
-    const int wanted = trn_threads_for(context, (double)trn_cell_count(job->window) * generator->nanoseconds);
-    const int threads = (int)TRN_MIN((size_t)wanted, affordable);
-    batch self = {job, generator, settings, .work = aligned_alloc(64, (size_t)threads * work_bytes)};
-    if (!self.work)
-        return trn_out_of_memory(context);
+trn_status trn_run_generator(const trn_job *job, const trn_recipe *settled, trn_context *context) {
+    trn_job own = *job;
+    own.recipe = settled;
+    own.full = job->full ? job->full : &job->grid;
     trn_channel output = {.port = &job->outputs[0]};
-    const trn_status status = run_batches(&self, &output, threads, context);
+    const trn_status status = run_batches(&own, &output, context);
     trn_channel_close(&output);
-    free(self.work);
     return status;
 }

@@ -4,8 +4,7 @@
 
 #include "algorithm.h"
 
-trn_status trn_run_generator(const trn_job *job, const trn_generator *generator, const void *settings,
-                             trn_context *context);
+trn_status trn_run_generator(const trn_job *job, const trn_recipe *settled, trn_context *context);
 
 trn_status trn_run_stepper(const trn_job *job, const trn_stepper *stepper, const void *settings, trn_report *report,
                            trn_context *context);

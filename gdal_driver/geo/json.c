@@ -79,7 +79,9 @@ static json_object *describe_parameter(const trn_parameter *row, const char *rol
 static const char *role_of(const trn_operation *operation, const trn_parameter *table) {
     if (table == operation->inputs || table == operation->outputs)
         return table == operation->inputs ? "input" : "output";
-    return table == operation->parameters ? "recipe" : table == trn_placement_parameters() ? "grid" : "run";
+    if (table == operation->parameters || table == trn_finish_parameters())
+        return "recipe";
+    return table == trn_placement_parameters() ? "grid" : "run";
 }
 
 static json_object *describe_operation(const trn_operation *operation) {

@@ -136,7 +136,7 @@ trn_status trn_output_create(trn_output *output, const trn_frame *frame, const t
     output->source = source;
     output->nodata = nodata_for(output);
     TRN_TRY(output->array ? create_array(output, job, unit, context) : create_file(output, job->recipe, unit, context));
-    if (source && (source->has_nodata || source->mask))
+    if (source ? source->has_nodata || source->mask : trn_has_voids(job->recipe))
         declare_nodata(output);
     return TRN_OK;
 }

@@ -71,10 +71,16 @@ int trn_geo_tables(const trn_operation *operation, const trn_parameter *tables[T
     request unused;
     trn_binding own[OWN_TABLES + 1];
     list_bindings(operation, &unused, own);
-    const trn_parameter *in_order[] = {
-        own[0].table, operation->parameters, trn_is_generator(operation) ? trn_placement_parameters() : NULL,
-        own[2].table, own[1].table,          own[3].table,
-        own[4].table, own[5].table,          own[6].table};
+    const trn_parameter *in_order[] = {own[0].table,
+                                       operation->parameters,
+                                       trn_is_generator(operation) ? trn_placement_parameters() : NULL,
+                                       trn_finish_of(operation),
+                                       own[2].table,
+                                       own[1].table,
+                                       own[3].table,
+                                       own[4].table,
+                                       own[5].table,
+                                       own[6].table};
     int count = 0;
     for (int i = 0; i < TRN_COUNT(in_order); i++)
         if (in_order[i])

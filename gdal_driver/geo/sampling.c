@@ -6,6 +6,7 @@
 #include <cpl_conv.h>
 #include <cpl_minixml.h>
 #include <cpl_string.h>
+#include <math.h>
 
 enum { SMALLEST_OVERVIEW = 256, STATISTICS_CELLS = 1 << 20 };
 
@@ -52,7 +53,8 @@ trn_job trn_overview_job(const trn_scene *scene, int level) {
     const trn_grid *grid = &scene->frame.grid;
     return (trn_job){.recipe = scene->recipe,
                      .grid = trn_grid_resized(grid, halved(grid->width, level), halved(grid->height, level)),
-                     .averaged = level > 0};
+                     .averaged = level > 0,
+                     .full = grid};
 }
 
 GDALDatasetH trn_statistics_sample(const trn_scene *scene, trn_context *context) {
@@ -68,6 +70,8 @@ GDALDatasetH trn_statistics_sample(const trn_scene *scene, trn_context *context)
         trn_fail(context, TRN_NO_MEMORY, "cannot make a MEM raster for statistics");
         return NULL;
     }
+    if (trn_has_voids(scene->recipe))
+        GDALSetRasterNoDataValue(GDALGetRasterBand(sample, 1), NAN);
     const trn_buffer buffer = {GDALGetInternalHandle(sample, "MEMORY1"), GDT_Float32, sizeof(float),
                                (GSpacing)sizeof(float) * width};
     if (trn_sample(job, buffer, context) == TRN_OK)
@@ -111,6 +115,7 @@ char *trn_open_option_list(void) {
     CPLXMLNode *list = CPLCreateXMLNode(NULL, CXT_Element, "OpenOptionList");
     add_option(list, "method", "How the terrain is made");
     add_options(list, trn_placement_parameters());
+    add_options(list, trn_finish_parameters());
     for (const trn_operation *const *operation = trn_operations(); *operation; operation++)
         if (trn_is_generator(*operation))
             add_options(list, (*operation)->parameters);

@@ -211,8 +211,8 @@ void trn_stamp(GDALMajorObjectH dataset, const trn_recipe *recipe) {
     char *stamp = trn_stamp_text(recipe);
     GDALSetMetadataItem(dataset, "TERRAIN_RECIPE", stamp, NULL);
     GDALSetMetadataItem(dataset, "TERRAIN_VERSION", trn_version(), NULL);
-    const trn_generator *generator = recipe->operation->algorithm->generator;
-    if (generator && generator->has_sea)
-        GDALSetMetadataItem(dataset, "TERRAIN_SEA_LEVEL", "0", NULL);
+    const double sea_level = trn_sea_level(recipe);
+    if (!isnan(sea_level))
+        GDALSetMetadataItem(dataset, "TERRAIN_SEA_LEVEL", trn_real_text(sea_level).chars, NULL);
     free(stamp);
 }

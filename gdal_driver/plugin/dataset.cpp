@@ -1,6 +1,7 @@
 #include "dataset.h"
 
 #include <algorithm>
+#include <cmath>
 
 namespace {
 
@@ -32,6 +33,12 @@ class TerrainBand final : public GDALRasterBand {
 
     const char *GetUnitType() override {
         return "m";
+    }
+
+    double GetNoDataValue(int *declared) override {
+        if (declared)
+            *declared = trn_has_voids(dataset_->job_.recipe);
+        return NAN;
     }
 
     GDALColorInterp GetColorInterpretation() override {

@@ -16,15 +16,22 @@ _Same = TypeVar("_Same", bound=Labelled | MaskedArray[Any, Any])
 __all__ = ["generate", "erode", "drain", "flow", "streams", "fill_voids", "blend", "merge", "info"]
 
 class _GenerateOptions(TypedDict, total=False):
-    method: Literal["rivers", "fbm"] | None
-    """rivers: Generate endless terrain whose rivers all reach the sea. fbm: Generate fractal noise terrain."""
+    method: Literal["rivers", "fbm", "diamond-square", "midpoint", "spectral", "accretion", "mix", "shape"] | None
+    """rivers: Generate endless terrain whose rivers all reach the sea. fbm: Generate fractal noise terrain.
+    diamond-square: Generate terrain by the diamond-square algorithm. midpoint: Generate terrain by displacing the
+    centres of rectangles. spectral: Generate terrain with a power-law spectrum. accretion: Generate terrain by
+    heaping up fractal objects. mix: Generate the average or the sum of two methods. shape: Generate an exact
+    shape, for testing GIS software."""
     seed: int | None
-    """Picks one of 2^64 outcomes. The same seed always gives the same result. [default 0]"""
+    """(rivers, fbm, diamond-square, midpoint, spectral, accretion, mix) Picks one of 2^64 outcomes. The same seed
+    always gives the same result. [default 0] (shape) Picks the voids and the sensor noise. The shape itself is
+    not random. [default 0]"""
     preset: Literal["varied", "alpine", "hills", "plateau", "plains", "islands"] | None
     """(rivers) The kind of country. It sets each of the following that is left at auto. [default 'varied']"""
     relief: float | Literal["auto"] | None
-    """(rivers) About how high the highest ranges rise. [m; 10 to 10000; default 'auto'] (fbm) Height range. Nearly
-    all of the ground lies between 0 and this. [m; 0 to 1000000; default 1500.0]"""
+    """(rivers) About how high the highest ranges rise. [m; 10 to 10000; default 'auto'] (fbm, diamond-square,
+    midpoint, spectral) Height range. Nearly all of the ground lies between 0 and this. [m; 0 to 1000000; default
+    1500.0]"""
     land: float | Literal["auto"] | None
     """(rivers) Share of the world that is above the sea. [0 to 1; default 'auto']"""
     valley_spacing: float | Literal["auto"] | None
@@ -52,6 +59,19 @@ class _GenerateOptions(TypedDict, total=False):
     lengths: Literal["auto", "ground", "map"] | None
     """In Web Mercator, whether lengths are true on the ground, or on an endless flat map. Auto is ground if crs or
     like is given, and map if not. [default 'auto']"""
+    base_height: float | None
+    """Added to every height. [m; -1000000 to 1000000; default 0.0]"""
+    sea_level: float | Literal["auto"] | None
+    """Floods lower ground to a flat sea at this height. Auto floods nothing. [m; -1000000 to 1000000; default
+    'auto']"""
+    max_slope: float | Literal["auto"] | None
+    """Steeper ground is eased to this slope. Auto sets no limit. [degrees; 1 to 90; default 'auto']"""
+    voids: float | None
+    """Share of the cells that are nodata, for test data. [0 to 1; default 0.0]"""
+    void_size: float | None
+    """About how far it is across one void. [m; 0.001 to 10000000; default 500.0]"""
+    sensor_noise: float | None
+    """Standard deviation of a random error in each cell, for test data. [m; 0 to 10000; default 0.0]"""
     of: str | float | None
     """GDAL format, such as COG. By default it follows the extension."""
     co: str | Sequence[str] | Mapping[str, object] | None
@@ -65,13 +85,18 @@ class _GenerateOptions(TypedDict, total=False):
     max_memory: int | str | None
     """Memory to work in, such as 512M. Auto is half of the machine's. The result does not depend on it. [1048576 to
     1.125899907e+15; default 'auto']"""
-    wavelength: float | None
+    wavelength: float | Literal["auto"] | None
     """(fbm) Size of the largest hills: the lattice spacing of the first octave. [m; 0.001 to 1000000000; default
-    8000.0]"""
-    noise: Literal["perlin", "simplex"] | None
-    """(fbm) Perlin is the faster; simplex shows less of the grid's directions. [default 'perlin']"""
-    form: Literal["plain", "ridged", "billow"] | None
-    """(fbm) Ridged has sharp crests; billow has rounded hills and sharp valleys. [default 'plain']"""
+    8000.0] (spectral) Size of the largest hills. The spectrum is level for much longer waves. [m; 0.001 to
+    1000000000; default 3840.0] (shape) Width of one shape. Auto is 7680, or the raster's shorter side if anchored
+    to it. [m; 0.001 to 1000000000; default 'auto']"""
+    noise: Literal["perlin", "simplex", "white"] | None
+    """(fbm) Perlin is the faster; simplex shows less of the grid's directions. [default 'perlin'] (spectral) What is
+    filtered. Perlin is three octaves through a smoothstep, and gives smoother ground. [default 'white']"""
+    form: Literal["plain", "ridged", "billow", "unbounded", "periodic"] | None
+    """(fbm) Ridged has sharp crests; billow has rounded hills and sharp valleys. [default 'plain'] (spectral)
+    Unbounded never repeats. Periodic filters one tile by Fourier transform, and repeats without a seam. [default
+    'unbounded']"""
     warp: float | None
     """(fbm) How far the ground is typically pushed sideways. Try a tenth of the wavelength. [m; 0 to 10000000;
     default 0.0]"""
@@ -81,6 +106,83 @@ class _GenerateOptions(TypedDict, total=False):
     """(fbm) Height of each octave over that of the one before. Higher is rougher. [0 to 1; default 0.5]"""
     lacunarity: float | None
     """(fbm) Wavelength of each octave over that of the next. [1.1 to 8; default 2.0]"""
+    extent: float | tuple[float, float] | str | None
+    """(diamond-square, midpoint) Side of the first square, or XxY for a rectangle. Auto is 3840, or the whole raster
+    if anchored to it. [m; 0.001 to 1000000000; default 'auto']"""
+    anchor: Literal["map", "raster"] | None
+    """(diamond-square, midpoint) Whether the first rectangle starts at the map's origin, or at the raster's corner.
+    [default 'map'] (shape) Whether shapes repeat across the map, or one is centred on the raster. [default 'map']"""
+    roughness: float | None
+    """(diamond-square, midpoint) Each iteration's displacement over the last one's. At 1 it does not depend on
+    depth. [0 to 1; default 0.5]"""
+    iterations: int | Literal["auto"] | None
+    """(diamond-square, midpoint) How many times the rectangle is quartered. Auto goes down to the cell size. [0 to
+    40; default 'auto']"""
+    displacement: float | Literal["auto"] | None
+    """(diamond-square, midpoint) The most that the first iteration moves a point up or down. Auto follows the
+    relief. [m; 0 to 1000000; default 'auto']"""
+    corner_nw: float | Literal["auto"] | None
+    """(diamond-square, midpoint) Height of the first rectangle's north-west corner. Auto is random. [m; -1000000 to
+    1000000; default 'auto']"""
+    corner_ne: float | Literal["auto"] | None
+    """(diamond-square, midpoint) Height of the first rectangle's north-east corner. Auto is random. [m; -1000000 to
+    1000000; default 'auto']"""
+    corner_sw: float | Literal["auto"] | None
+    """(diamond-square, midpoint) Height of the first rectangle's south-west corner. Auto is random. [m; -1000000 to
+    1000000; default 'auto']"""
+    corner_se: float | Literal["auto"] | None
+    """(diamond-square, midpoint) Height of the first rectangle's south-east corner. Auto is random. [m; -1000000 to
+    1000000; default 'auto']"""
+    exponent: float | None
+    """(spectral) The r of the 1/f^r filter: 1.5 is jagged, and 2.5 rolling. Power falls as 1/f^2r. [0 to 4; default
+    2.0]"""
+    period: int | tuple[int, int] | str | None
+    """(spectral) Width and height of the tile. Auto is the raster's. [cells; 1 to 16384; default 'auto']"""
+    primitive: Literal["cone", "hemisphere", "gaussian"] | None
+    """(accretion) The shape of every object. [default 'cone']"""
+    max_radius: float | None
+    """(accretion) Radius of the largest objects. [m; 0.001 to 100000000; default 4000.0]"""
+    min_radius: float | Literal["auto"] | None
+    """(accretion) Radius of the smallest objects that have no parent. Auto is half of max-radius. [m; 0.001 to
+    100000000; default 'auto']"""
+    height: float | None
+    """(accretion) Height of the largest objects. Smaller ones are lower in proportion. [m; 0 to 100000; default
+    350.0]"""
+    cover: float | None
+    """(accretion) How many objects without a parent lie over a point, on average. [0.001 to 16; default 2.0]"""
+    craters: float | None
+    """(accretion) Share of the objects that are dug out of the plain, with their descendants. [0 to 1; default 0.0]"""
+    min_children: int | Literal["auto"] | None
+    """(accretion) Fewest children of an object. Auto is half of max-children; give both the same for a fixed count.
+    [0 to 64; default 'auto']"""
+    max_children: int | None
+    """(accretion) Most children of an object. [0 to 64; default 8]"""
+    shrink: float | None
+    """(accretion) How many times smaller a child is than its parent. [1.2 to 16; default 2.2]"""
+    depth: int | None
+    """(accretion) Generations of children. [0 to 16; default 4]"""
+    first: str | float | None
+    """(mix) A method, with any keys of its own in brackets, as in fbm[form=ridged,relief=800]. [default
+    'diamond-square']"""
+    first_weight: float | None
+    """(mix) Weight of the first method. [-1000 to 1000; default 1.0]"""
+    second: str | float | None
+    """(mix) A method, with any keys of its own in brackets, as in fbm[form=ridged,relief=800]. [default 'spectral']"""
+    second_weight: float | None
+    """(mix) Weight of the second method. [-1000 to 1000; default 1.0]"""
+    combine: Literal["average", "sum"] | None
+    """(mix) The average divides the weighted sum by the sum of the weights. [default 'average']"""
+    shape: Literal["cone", "plane", "hill", "valley", "ridges"] | None
+    """(shape) A cone, a tilted plane, a Gaussian hill, a V-shaped valley, or sine ridges. [default 'cone']"""
+    slope: float | None
+    """(shape) Slope of the plane or the cone, across the valley's sides, or where the hill or a ridge is steepest.
+    [degrees; 0 to 89; default 15.0]"""
+    aspect: float | None
+    """(shape) The way that the plane faces, or that the valley and the ridges run, clockwise from north. [degrees; 0
+    to 360; default 180.0]"""
+    fall: float | Literal["auto"] | None
+    """(shape) Slope along the valley or the ridges. Auto is 1 for the valley, and 0 for ridges. [degrees; 0 to 89;
+    default 'auto']"""
     progress: Callable[[float], object] | None
     """Called with the share done, from 0 to 1. It cancels the run by returning False or by raising."""
 

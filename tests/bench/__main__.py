@@ -8,6 +8,7 @@ from osgeo import gdal
 gdal.UseExceptions()
 for suite in sys.argv[1:] or (
     "noise",
+    "classic",
     "rivers",
     "droplets",
     "stencils",

@@ -28,10 +28,13 @@ static bool check_round_trip(const char *verb, const char *text) {
 
 static void read_corner(GDALRasterBandH band) {
     float height;
+    int has_voids = 0;
+    if (band)
+        GDALGetRasterNoDataValue(band, &has_voids);
     if (band &&
         GDALRasterIO(band, GF_Read, GDALGetRasterBandXSize(band) - 1, GDALGetRasterBandYSize(band) - 1, 1, 1, &height,
                      1, 1, GDT_Float32, 0, 0) == CE_None &&
-        !isfinite(height))
+        (has_voids ? isinf(height) : !isfinite(height)))
         abort();
 }
 

@@ -47,8 +47,9 @@ typedef struct {
     trn_window window; /* the cells wanted, with the bits of a whole run; zeroed: all of them */
     trn_port inputs[TRN_MAX_PORTS], outputs[TRN_MAX_PORTS]; /* in the order of the operation's tables */
     trn_scratch scratch;                                    /* without it, a run that exceeds the budget is refused */
-    bool averaged;      /* generators: approximate each cell's mean, as an overview does */
-    double height_unit; /* in metres, for an operation that takes any; 0 is 1 */
+    bool averaged;        /* generators: approximate each cell's mean, as an overview does */
+    const trn_grid *full; /* generators: the grid that `grid` is a reduced copy of; NULL if it is none */
+    double height_unit;   /* in metres, for an operation that takes any; 0 is 1 */
 } trn_job;
 
 /* Runs the job and appends to `report`, which may be NULL. Its entry "recipe" is the canonical text

@@ -76,6 +76,9 @@ TRN_API const trn_operation *const *trn_operations(void);
 /* An operation without inputs makes its own grid, and takes these keys too. */
 TRN_API const trn_parameter *trn_placement_parameters(void);
 
+/* Every method of `generate` also takes these: base height, sea level, limiting slope, voids and sensor noise. */
+TRN_API const trn_parameter *trn_finish_parameters(void);
+
 TRN_API int trn_parameter_count(const trn_parameter *table);
 
 #endif

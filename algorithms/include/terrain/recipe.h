@@ -11,6 +11,9 @@ TRN_API trn_status trn_recipe_parse(const char *verb, const char *text, trn_reci
 
 TRN_API const trn_operation *trn_recipe_operation(const trn_recipe *recipe);
 
+/* Whether a generator's result may hold NaN. */
+TRN_API bool trn_has_voids(const trn_recipe *recipe);
+
 /* The canonical text, which spells out every parameter and parses to an equal recipe.
  * Release it with free(). NULL if memory ran out. */
 TRN_API char *trn_recipe_text(const trn_recipe *recipe);
