@@ -53,7 +53,8 @@ terrain_layer(operation USES trn_grid
     SOURCES operation/chain.c operation/field.c operation/sheet.c
             operation/pairs.c operation/parameter.c operation/passes.c operation/placement.c operation/port.c
             operation/recipe.c operation/run.c operation/run_generator.c operation/run_stepper.c operation/survey.c
-            operation/sweeps.c operation/finish.c operation/flaws.c operation/slope_limit.c)
+            operation/sweeps.c
+            operation/finish.c operation/finish_keys.c operation/flaws.c operation/generator.c operation/slope_limit.c)
 
 terrain_layer(solvers USES trn_base
     SOURCES solvers/multigrid.c solvers/multigrid_direct.c solvers/multigrid_level.c solvers/multigrid_poisson.c

@@ -1,5 +1,6 @@
 /* Sensor noise and voids, anchored to the map like the terrain that they spoil. */
-#include "finish.h"
+#include "flaws.h"
+
 #include "hash.h"
 #include "lattice.h"
 #include "portable_math.h"

@@ -3,7 +3,7 @@
 #define TRN_RECIPE_PARTS_H
 
 #include "algorithm.h"
-#include "finish.h"
+#include "finish_keys.h"
 #include "placement.h"
 
 struct trn_recipe {

@@ -4,7 +4,8 @@
  *
  * A cone matters only until it has climbed the span of the heights, which bounds the halo. Heights are whole
  * numbers while cones spread, so a cell's result cannot depend on the window. */
-#include "finish.h"
+#include "slope_limit.h"
+
 #include "generator.h"
 #include "lattice.h"
 #include "parallel.h"

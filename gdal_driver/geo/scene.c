@@ -1,5 +1,6 @@
 #include "scene.h"
 
+#include "finish.h"
 #include "gdal_errors.h"
 #include "lattice.h"
 #include "recipe_parts.h"

@@ -58,26 +58,43 @@ static const trn_terms *spectrum_of(const pass *self, trn_terms *pair) {
     return terms;
 }
 
+/* Moves a bundle's cells to `terms`, or back. Rows go a cache line at a time, as they may all share one cache set. */
+static inline void exchange(const pass *self, int64_t bundle, trn_terms *terms, bool back) {
+    float *first = self->cells + bundle * BUNDLE * self->line_step;
+    const int lines = (int)TRN_MIN(self->lines - bundle * BUNDLE, BUNDLE);
+    if (self->line_step == 1) {
+        for (ptrdiff_t k = 0; k < self->length; k++) {
+            float *cells = first + k * self->step;
+            memcpy(back ? cells : terms[k].lines, back ? terms[k].lines : cells, (size_t)lines * sizeof *cells);
+        }
+        return;
+    }
+    for (ptrdiff_t start = 0; start < self->length; start += BUNDLE)
+        for (ptrdiff_t line = 0; line < lines; line++) {
+            float *cells = first + line * self->line_step;
+            for (ptrdiff_t k = start, end = TRN_MIN(start + BUNDLE, self->length); k < end; k++)
+                if (back)
+                    cells[k] = terms[k].lines[line];
+                else
+                    terms[k].lines[line] = cells[k];
+        }
+}
+
 static void transform_bundle(void *data, int64_t index, int worker) {
     const pass *self = data;
     trn_terms *pair = self->terms + (ptrdiff_t)worker * 2 * self->padded;
-    float *first = self->cells + index * BUNDLE * self->line_step;
-    const int lines = (int)TRN_MIN(self->lines - index * BUNDLE, BUNDLE);
     memset(pair, 0, (size_t)self->padded * sizeof *pair);
-    for (ptrdiff_t k = 0; k < self->length; k++)
-        for (int line = 0; line < lines; line++)
-            (line % 2 ? pair[k].imaginary : pair[k].real)[line / 2] = first[k * self->step + line * self->line_step];
+    exchange(self, index, pair, false);
     const trn_terms *spectrum = spectrum_of(self, pair);
+    trn_terms *parted = spectrum == pair ? pair + self->padded : pair;
     for (ptrdiff_t k = 0; k < self->length; k++) {
-        const trn_terms *a = &spectrum[k], *b = &spectrum[k ? self->length - k : 0];
-        float parted[BUNDLE];
-        for (ptrdiff_t i = 0; i < TRN_MAX_LANES; i++) {
-            parted[2 * i] = ((a->real[i] + b->real[i]) - (a->imaginary[i] - b->imaginary[i])) / 2;
-            parted[2 * i + 1] = ((a->imaginary[i] + b->imaginary[i]) + (a->real[i] - b->real[i])) / 2;
+        const trn_terms a = spectrum[k], b = spectrum[k ? self->length - k : 0];
+        for (int i = 0; i < TRN_MAX_LANES; i++) {
+            parted[k].real[i] = ((a.real[i] + b.real[i]) - (a.imaginary[i] - b.imaginary[i])) / 2;
+            parted[k].imaginary[i] = ((a.imaginary[i] + b.imaginary[i]) + (a.real[i] - b.real[i])) / 2;
         }
-        for (int line = 0; line < lines; line++)
-            first[k * self->step + line * self->line_step] = parted[line];
     }
+    exchange(self, index, parted, true);
 }
 
 static trn_status run_pass(pass self, trn_context *context) {

@@ -14,9 +14,11 @@ typedef struct {
 } trn_complex;
 
 /* One term of each of several complex sequences, which are transformed side by side. */
-typedef struct {
-    _Alignas(64) float real[TRN_MAX_LANES];
-    float imaginary[TRN_MAX_LANES];
+typedef union {
+    struct {
+        float real[TRN_MAX_LANES], imaginary[TRN_MAX_LANES];
+    };
+    _Alignas(64) float lines[2 * TRN_MAX_LANES];
 } trn_terms;
 
 /* The Fourier transform of `count` terms, a power of two, with `turns[k]` = exp(-2 pi i k / count). It returns

@@ -157,7 +157,7 @@ static trn_height_span span(const trn_job *job, const void *values) {
         trn_recipe *recipe;
         trn_job part = *job;
         trn_height_span one = {-INFINITY, INFINITY};
-        if (recipe_of(values, i, &recipe, &unheard) == TRN_OK) {
+        if (recipe_of(values, i, &recipe, &unheard) == TRN_OK && recipe) {
             part.recipe = recipe;
             one = trn_height_span_of(&part);
             if (recipe->operation->algorithm->generator->has_sea) /* its floor is ground like any other here */

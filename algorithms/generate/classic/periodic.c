@@ -112,8 +112,10 @@ static void scale_to_relief(const tile *self) {
 
 static trn_status make_tile(tile *self, trn_context *context) {
     const size_t count = (size_t)self->width * (size_t)self->height, bytes = count * sizeof(float);
-    if (bytes > trn_memory_budget(context))
-        return trn_fail(context, TRN_NO_MEMORY, "the periodic tile needs %zu MiB; raise max-memory", (bytes >> 20) + 1);
+    if (bytes > trn_memory_budget(context)) {
+        trn_fail(context, TRN_NO_MEMORY, "the periodic tile needs %zu MiB; raise max-memory", (bytes >> 20) + 1);
+        return TRN_NO_MEMORY;
+    }
     self->cells = malloc(bytes);
     if (!self->cells)
         return trn_out_of_memory(context);

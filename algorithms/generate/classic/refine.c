@@ -120,12 +120,13 @@ static void sample_rows(const sampler *self, const trn_view *view, trn_nodes nod
                         bool adding) {
     int32_t columns[TRN_VIEW_WIDTH + TRN_MAX_LANES];
     float shares[TRN_VIEW_WIDTH + TRN_MAX_LANES];
+    const int first = spot_at(place_of(self, view, 0, 0, part).x, nodes.x).node;
     bool on_nodes = weight == 1;
     for (int x = 0; x < view->width + TRN_MAX_LANES; x++) {
         const spot column = spot_at(place_of(self, view, TRN_MIN(x, view->width - 1), 0, part).x, nodes.x);
         columns[x] = column.node;
         shares[x] = column.share;
-        on_nodes &= x >= view->width || (column.share == 0 && column.node == columns[0] + x);
+        on_nodes &= x >= view->width || (column.share == 0 && column.node == first + x);
     }
     const trn_row_sampling points = {columns, shares, view->width, nodes.width, weight, adding, self->work->spare};
     for (int y = 0; y < view->height; y++) {
@@ -133,7 +134,7 @@ static void sample_rows(const sampler *self, const trn_view *view, trn_nodes nod
         const float *upper = nodes.heights + (ptrdiff_t)row.node * TRN_NODE_STRIDE;
         float *out = view->cells + y * view->stride;
         if (on_nodes && row.share == 0)
-            memcpy(out, upper + columns[0], (size_t)view->width * sizeof *out);
+            memcpy(out, upper + first, (size_t)view->width * sizeof *out);
         else
             TRN_DISPATCH(trn_sample_nodes)(&points, upper, row.share, out);
     }
