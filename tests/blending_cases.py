@@ -1,4 +1,4 @@
-"""A known surface split into a coarse DEM and a ragged fine one, and measures of how well they were put back together."""
+"""A known surface split into a coarse DEM and a ragged fine one, and measures of how well they were rejoined."""
 
 from dataclasses import dataclass
 from pathlib import Path

@@ -14,7 +14,7 @@ enum { REPLACE, MIXED, ADD };
 
 typedef struct {
     int mode;
-    double strength, wavelength;
+    double strength, wavelength, feather;
 } settings;
 
 static const trn_parameter parameters[] = {
@@ -39,6 +39,15 @@ static const trn_parameter parameters[] = {
      .unit = "m",
      .group = "Blending",
      .help = "Above 0, takes only the patch's detail: forms longer than about this stay the base's"},
+    {.name = "feather",
+     TRN_VALUE(REAL, settings, feather),
+     .initial = "0",
+     .min = 0,
+     .max = 1e7,
+     .unit = "m",
+     .group = "Blending",
+     .help =
+         "Eases from the base's slopes to the patch's over this distance inside the rim, which softens a crease there"},
     {0},
 };
 
@@ -115,8 +124,10 @@ static trn_status allocate(paste *self, trn_context *context) {
     const bool screened = self->settings.wavelength > 0;
     const double needed = (double)cells * (screened ? 33 : 25) + trn_poisson_bytes((double)cells, (double)cells) +
                           2 * trn_piece_bytes(&self->job->grid);
-    if (needed > (double)trn_memory_budget(context))
-        return trn_refuse_budget(needed, context);
+    if (needed > (double)trn_memory_budget(context)) {
+        trn_refuse_budget(needed, context);
+        return TRN_NO_MEMORY;
+    }
     self->base = malloc(4 * cells * sizeof(float));
     self->values = calloc(cells * (screened ? 2 : 1), sizeof(double));
     self->roles = calloc(cells, 1);
@@ -156,6 +167,35 @@ static float or_else(float value, float otherwise) {
     return isnan(value) ? otherwise : value;
 }
 
+/* Leaves in `values` each cell's distance from the base that stays, by two sweeps over eight neighbours. */
+static void measure_depths(paste *self) {
+    const int width = self->held.width, height = self->held.height;
+    for (int64_t i = 0; i < trn_cell_count(self->held); i++)
+        self->values[i] = self->roles[i] == TRN_CELL_FIXED ? 0 : INFINITY;
+    for (int step = 1; step >= -1; step -= 2)
+        for (int row = 0; row < height; row++) {
+            const int y = step > 0 ? row : height - 1 - row;
+            const trn_spacing cell = self->spacing[y];
+            const double diagonal = sqrt(cell.x * cell.x + cell.y * cell.y);
+            double *here = self->values + (ptrdiff_t)y * width;
+            const double *before = row ? here - (ptrdiff_t)step * width : here;
+            for (int column = 0; column < width; column++) {
+                const int x = step > 0 ? column : width - 1 - column;
+                const int behind = column ? x - step : x, ahead = column + 1 < width ? x + step : x;
+                const double straight = TRN_MIN(here[behind] + cell.x, before[x] + cell.y);
+                const double least = TRN_MIN(straight, TRN_MIN(before[behind], before[ahead]) + diagonal);
+                here[x] = TRN_MIN(here[x], least);
+            }
+        }
+}
+
+static float feathered(const paste *self, ptrdiff_t i, float wanted, float base) {
+    if (self->settings.feather == 0 || self->values[i] >= self->settings.feather || isnan(base))
+        return wanted;
+    const float t = (float)(self->values[i] / self->settings.feather);
+    return base + (wanted - base) * t * t * (3 - 2 * t);
+}
+
 /* Where the patch has no slope, as over its own edge, the base's stands. The steeper of two is chosen by the whole
  * gradient, since a choice on each axis would draw the axes into the ground. */
 static void set_guidance(paste *self) {
@@ -174,8 +214,8 @@ static void set_guidance(paste *self) {
                 wanted[axis] = mode == ADD    ? base[axis] + or_else(patch[axis], 0)
                                : steeper_base ? base[axis]
                                               : or_else(patch[axis], base[axis]);
-            self->east[i] = wanted[0];
-            self->south[i] = wanted[1];
+            self->east[i] = feathered(self, i, wanted[0], base[0]);
+            self->south[i] = feathered(self, i, wanted[1], base[1]);
         }
     }
 }
@@ -212,6 +252,8 @@ static double mean_step(const paste *self) {
 static trn_status solve(paste *self, trn_context *context) {
     const double wavenumber = self->source ? 2 * TRN_PI / fmax(self->settings.wavelength, 1e-6) : 0;
     self->lift = mean_step(self);
+    if (self->settings.feather > 0)
+        measure_depths(self);
     set_guidance(self);
     for (int64_t i = 0; i < trn_cell_count(self->held); i++) {
         const bool ground = isfinite(self->base[i]);

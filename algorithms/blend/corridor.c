@@ -48,7 +48,7 @@ trn_status trn_corridor_plan(trn_corridor *corridor, const trn_grid *grid, const
         corridor->tiles = calloc(corridor->tile_count, sizeof *corridor->tiles);
     }
     free(flags);
-    if (!corridor->tiles)
+    if (!corridor->numbers || !corridor->tiles)
         return trn_out_of_memory(context);
     for (size_t i = 0; i < count; i++)
         if (corridor->numbers[i])

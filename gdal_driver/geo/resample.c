@@ -7,7 +7,7 @@
 #include <stdlib.h>
 
 /* PROJ places every SPAN-th corner of the frame's cells, and the cells between follow bilinearly. */
-enum { SPAN = 32, CHUNK = 256, NODES = CHUNK / SPAN + 2 };
+enum { SPAN = 32, GROUP = 4, CHUNK = 256, NODES = CHUNK / SPAN + 2 };
 
 typedef struct {
     const trn_resampler *resampler;
@@ -16,7 +16,7 @@ typedef struct {
 } chunk;
 
 static bool averages(const trn_resampler *self) {
-    return fmin(self->footprint.x, self->footprint.y) > 1.5;
+    return self->footprint.x > 1.5 && self->footprint.y > 1.5;
 }
 
 static trn_point between(trn_point a, trn_point b, double share) {
@@ -37,7 +37,7 @@ static track track_of(const chunk *self, int x, int y) {
 }
 
 static inline trn_point along(track line, int x) {
-    const double steps = x % SPAN + 0.5;
+    const double steps = (x & (SPAN - 1)) + 0.5;
     return (trn_point){line.start.x + line.step.x * steps, line.start.y + line.step.y * steps};
 }
 
@@ -45,6 +45,12 @@ static inline trn_point along(track line, int x) {
 static inline float cubic(float a, float b, float c, float d, float t) {
     const float before = a - b, next = c - b, after = d - b;
     return b + 0.5F * t * (next - before + t * (2 * before + 4 * next - after + t * (after - before - 3 * next)));
+}
+
+static inline float bicubic(const float *first, ptrdiff_t stride, float across, float down) {
+    const float *a = first, *b = a + stride, *c = b + stride, *d = c + stride;
+    return cubic(cubic(a[0], b[0], c[0], d[0], down), cubic(a[1], b[1], c[1], d[1], down),
+                 cubic(a[2], b[2], c[2], d[2], down), cubic(a[3], b[3], c[3], d[3], down), across);
 }
 
 /* Missing values continue the slope of the others. */
@@ -59,10 +65,8 @@ static inline float interpolated(trn_raster source, trn_point at) {
     const float across = (float)(at.x - 0.5 - column), down = (float)(at.y - 0.5 - row);
     const float *first = trn_cell(source, column - 1, row - 1);
     const ptrdiff_t stride = source.stride;
+    const float value = bicubic(first, stride, across, down);
     float line[4];
-    for (int i = 0; i < 4; i++)
-        line[i] = cubic(first[i], first[stride + i], first[2 * stride + i], first[3 * stride + i], down);
-    const float value = cubic(line[0], line[1], line[2], line[3], across);
     if (!isnan(value) || isnan(*trn_cell(source, (int)at.x, (int)at.y)))
         return value;
     for (int i = 0; i < 4; i++)
@@ -100,17 +104,50 @@ static inline float sample(const trn_resampler *self, trn_raster source, trn_poi
     return averages(self) ? averaged(source, at, self->footprint) : interpolated(source, at);
 }
 
+/* Interpolates the cells of a span that lie wholly on the source. Those that share their 16 source cells are done
+ * together, which vectorises with the bits of `interpolated`. */
+static void interpolate_span(trn_raster source, track line, int first, int count, float *out) {
+    int columns[SPAN], rows[SPAN];
+    float across[SPAN + GROUP] = {0}, down[SPAN + GROUP] = {0}, values[SPAN + GROUP];
+    for (int i = 0; i < count; i++) {
+        const trn_point at = along(line, first + i);
+        columns[i] = (int)(at.x + 0.5) - 1;
+        rows[i] = (int)(at.y + 0.5) - 1;
+        across[i] = (float)(at.x - 0.5 - columns[i]);
+        down[i] = (float)(at.y - 0.5 - rows[i]);
+    }
+    for (int start = 0, end; start < count; start = end) {
+        for (end = start + 1; end < count && columns[end] == columns[start] && rows[end] == rows[start];)
+            end++;
+        float near[4][4];
+        for (int y = 0; y < 4; y++)
+            memcpy(near[y], trn_cell(source, columns[start] - 1, rows[start] - 1 + y), sizeof near[y]);
+        for (int group = start; group < end; group += GROUP)
+#pragma GCC unroll 1
+            for (int i = 0; i < GROUP; i++)
+                values[group + i] = bicubic(near[0], 4, across[group + i], down[group + i]);
+    }
+    for (int i = 0; i < count; i++)
+        out[i] = isnan(values[i]) ? interpolated(source, along(line, first + i)) : values[i];
+}
+
 static void resample_row(void *data, int64_t index, int worker) {
     (void)worker;
     const chunk *self = data;
-    const trn_resampler resampler = *self->resampler;
-    const trn_window window = self->cells.window;
+    const trn_resampler *resampler = self->resampler;
+    const trn_window window = self->cells.window, bounds = resampler->source_cells;
     const int y = window.y + (int)index, end = window.x + window.width;
-    float *row = trn_cell(self->cells, window.x, y);
-    for (int x = window.x; x < end;) {
+    for (int x = window.x, count; x < end; x += count) {
         const track line = track_of(self, x, y);
-        for (const int stop = x + TRN_MIN(SPAN - x % SPAN, end - x); x < stop; x++)
-            *row++ = is_torn(&resampler, line) ? NAN : sample(&resampler, self->source, along(line, x));
+        float *out = trn_cell(self->cells, x, y);
+        count = TRN_MIN(SPAN - x % SPAN, end - x);
+        if (is_torn(resampler, line))
+            continue;
+        if (!averages(resampler) && is_inside(bounds, along(line, x)) && is_inside(bounds, along(line, x + count - 1)))
+            interpolate_span(self->source, line, x, count, out);
+        else
+            for (int i = 0; i < count; i++)
+                out[i] = sample(resampler, self->source, along(line, x + i));
     }
 }
 

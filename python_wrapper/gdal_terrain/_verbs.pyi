@@ -862,6 +862,9 @@ class _BlendOptions(TypedDict, total=False):
     max_wavelength: float | None
     """Above 0, takes only the patch's detail: forms longer than about this stay the base's. [m; 0 to 10000000;
     default 0.0]"""
+    feather: float | None
+    """Eases from the base's slopes to the patch's over this distance inside the rim, which softens a crease there.
+    [m; 0 to 10000000; default 0.0]"""
     at: tuple[float, float] | str | None
     """Where the middle of the cutline, or else of the patch, goes. It is in the base's CRS unless one follows, as in
     '8.5,47.1 [EPSG:4326]'."""

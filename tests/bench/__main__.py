@@ -15,6 +15,7 @@ for suite in sys.argv[1:] or (
     "hydrology",
     "poisson",
     "voids",
+    "blending",
     "python_calls",
     "qgis_calls",
 ):

@@ -182,6 +182,17 @@ def test_what_cannot_be_done_is_named(tmp_path, coarse, fine, option, cause):
     assert not (tmp_path / "out.tif").exists()
 
 
+def test_an_srtm_tile_with_voids_takes_a_patch_in_utm(tmp_path):
+    tile, patch = data_folder() / "dems/N45E006.hgt", tmp_path / "patch.tif"
+    bounds = (320000, 5060000, 340000, 5085000)
+    options = {"dstSRS": "EPSG:32632", "xRes": 40, "yRes": 40, "outputBounds": bounds, "resampleAlg": "bilinear"}
+    gdal.Warp(str(patch), str(tile), outputType=gdal.GDT_Float32, **options)
+    report = terrain("merge", "--margin=3000", tile, patch, tmp_path / "out.tif")
+    kept = np.isfinite(read(patch))
+    assert abs(report["offset_m"]) < 0.3 and same_bits(under(tmp_path / "out.tif", patch)[kept], read(patch)[kept])
+    assert 300 < np.nanmin(read(tmp_path / "out.tif")) < np.nanmax(read(tmp_path / "out.tif")) < 4850
+
+
 def test_threads_and_budget_change_nothing(tmp_path, coarse, fine):
     gdal.Warp(str(tmp_path / "other.tif"), str(coarse), dstSRS=reference("EPSG:3035").ExportToWkt(), dstNodata=-9999)
     terrain("merge", "--threads=1", "--max-memory=32M", tmp_path / "other.tif", fine, tmp_path / "a.tif")

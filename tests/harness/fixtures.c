@@ -42,7 +42,8 @@ static trn_status draw_line(void *port, const trn_line *line, trn_context *conte
 
 /* For an operation that needs a second DEM: other ground, on a ragged part of the first that holds its middle cell. */
 static trn_raster patch_for(const trn_operation *operation, trn_raster dem) {
-    if (trn_parameter_count(operation->inputs) < 2 || !operation->inputs[1].required)
+    if (!operation->inputs || !dem.cells || trn_parameter_count(operation->inputs) < 2 ||
+        !operation->inputs[1].required)
         return (trn_raster){0};
     const int width = dem.window.width, height = dem.window.height;
     const trn_raster patch = generated("method=fbm,seed=5,wavelength=200,relief=20", trn_grid_plane(width, height, 10));

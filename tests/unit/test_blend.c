@@ -100,6 +100,21 @@ TEST(forms_at_the_longest_wavelength_are_halved) {
     free_raster(result);
 }
 
+static double cone(int x, int y) {
+    return radius(x, y) < 90 ? -2 * radius(x, y) : NAN;
+}
+
+/* The slope is the cone's times a smoothstep, whose mean is a half: the top is 15 of the 90 cells lower. */
+TEST(feathering_eases_the_slope_in_from_the_rim) {
+    const trn_raster base = surface(level), patch = surface(cone);
+    const trn_raster result = joined("blend", "feather=300", base, patch, NULL);
+    CHECK_RANGE(*trn_cell(result, MIDDLE, MIDDLE), 2 * 75 - 2, 2 * 75 + 2);
+    CHECK_RANGE(fabsf(*trn_cell(result, MIDDLE + 87, MIDDLE)), 0, 0.3);
+    free_raster(base);
+    free_raster(patch);
+    free_raster(result);
+}
+
 /* Each distance takes another number of levels and of blocks. */
 TEST(a_straight_step_becomes_a_smooth_ramp_that_ends_within_the_distance) {
     const trn_window cells = {0, 0, 900, 300};
