@@ -67,7 +67,8 @@ void trn_keep_patch(const trn_voids *voids, uint32_t first, trn_window window, c
             const size_t to = voids->offsets[span - voids->spans.items] + (size_t)(x - span->x);
             const ptrdiff_t from = (span->y - patch->window.y) * patch->window.width + (x - patch->window.x);
             voids->heights[to] = patch->heights[from];
-            voids->referenced[to] = patch->roles[from] == TRN_CELL_FIXED;
+            voids->referenced[to] =
+                patch->roles[from] == TRN_CELL_FIXED && patch->reference && !isnan(patch->reference[from]);
         }
     }
 }

@@ -104,19 +104,27 @@ static trn_status follow_reference(const trn_void_patch *patch, trn_context *con
 }
 
 static void raise_to(const trn_void_patch *patch, float floor) {
+    float *restrict heights = patch->heights;
+    for (int64_t i = 0, cells = trn_cell_count(patch->window); i < cells; i++)
+        heights[i] = (patch->roles[i] == TRN_CELL_FREE) & (heights[i] < floor) ? floor : heights[i];
+}
+
+/* Where nothing was measured below 0, that is the sea's level. */
+static float sea_floor(const trn_void_patch *patch) {
+    int below = 0;
     for (int64_t i = 0; i < trn_cell_count(patch->window); i++)
-        if (patch->roles[i] == TRN_CELL_FREE)
-            patch->heights[i] = TRN_MAX(floor, patch->heights[i]);
+        below |= (patch->heights[i] < 0) & (patch->roles[i] == TRN_CELL_FIXED);
+    return below ? -INFINITY : 0;
 }
 
 /* A cut is one cell wide, so it is opened into a valley. That can leave smaller pits, for the next round. */
-static trn_status drain(const trn_void_patch *patch, double relief, float floor, int rounds, float *before,
+static trn_status drain(const trn_void_patch *patch, double relief, float floor, bool textured, float *before,
                         trn_context *context) {
     const size_t bytes = (size_t)trn_cell_count(patch->window) * sizeof *before;
     const double reach = patch->radius / 2;
-    for (;;) {
+    for (int rounds = textured ? 3 : 1;;) {
         memcpy(before, patch->heights, bytes);
-        TRN_TRY(trn_cut_channels(patch, relief, context));
+        TRN_TRY(trn_cut_channels(patch, relief, textured, context));
         if (rounds-- == 0 || memcmp((void *)before, (void *)patch->heights, bytes) == 0)
             return TRN_OK;
         TRN_TRY(drape(patch, before, true, 1 / (reach * reach * patch->spacing->x * patch->spacing->y), context));
@@ -135,9 +143,9 @@ static trn_status shape(const trn_void_patch *patch, const trn_fill_settings *se
         TRN_TRY(trn_borrow_texture(patch, settings->seed, spare, context));
         TRN_TRY(drape(patch, spare, false, 0, context));
     }
-    const float floor = shore || (settings->textured && settings->drain) ? edge->lowest : -INFINITY;
+    const float floor = shore || (settings->textured && settings->drain) ? edge->lowest : sea_floor(patch);
     raise_to(patch, floor);
-    return settings->drain ? drain(patch, relief, floor, settings->textured ? 3 : 1, spare, context) : TRN_OK;
+    return settings->drain ? drain(patch, relief, floor, settings->textured, spare, context) : TRN_OK;
 }
 
 trn_status trn_fill_patch(trn_void_patch *patch, const trn_fill_settings *settings, trn_context *context) {

@@ -46,8 +46,9 @@ trn_status trn_bend_plate(const trn_void_patch *patch, double relief, trn_contex
 /* Replaces `surface`, a copy of the filled heights, with pieces of the fixed ground. */
 trn_status trn_borrow_texture(const trn_void_patch *patch, uint64_t seed, float *surface, trn_context *context);
 
-/* Lowers free cells along the cheapest way out of each pit in or beside them. */
-trn_status trn_cut_channels(const trn_void_patch *patch, double relief, trn_context *context);
+/* Lowers free cells along the cheapest way out of each pit in or beside them. Unless it `insists`, a pit
+ * that would need an implausibly deep cut stays. */
+trn_status trn_cut_channels(const trn_void_patch *patch, double relief, bool insists, trn_context *context);
 
 /* A plane with one value for each square of `step` cells of a patch. */
 typedef struct {

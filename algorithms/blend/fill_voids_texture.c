@@ -97,7 +97,7 @@ static void paste(const quilt *self, ptrdiff_t corner, piece donor, const portra
 static void cover_square(const quilt *self, int left, int top, uint64_t key) {
     const int side = self->side, width = self->patch->window.width;
     const ptrdiff_t corner = top * width + left;
-    float weights[SAMPLES][SAMPLES], sum = 0, present = 0;
+    float weights[SAMPLES][SAMPLES] = {{0}}, sum = 0, present = 0;
     bool wanted = false;
     for (int y = 0; y < side; y++)
         wanted |= memchr(self->patch->roles + corner + y * width, TRN_CELL_FREE, (size_t)side) != NULL;

@@ -4,7 +4,7 @@
 
 #include <stdlib.h>
 
-enum { TILE = 384, MARGIN = 96, HELD = 2, MOST_COARSE = 200000 };
+enum { TILE = 384, MARGIN = 96, HELD = 2, BAND = 24, MOST_COARSE = 200000 };
 
 /* What falls in one coarse cell: of the DEM, and of the reference. */
 typedef struct {
@@ -97,6 +97,24 @@ static trn_status fill_overview(tiler *self, double radius) {
     return trn_fill_patch(overview, self->filling->settings, self->filling->context);
 }
 
+/* Leaves free, among the overview's roles, only the cells that are a band away from any measured ground. */
+static void mark_interior(const tiler *self) {
+    const trn_window whole = self->overview.window;
+    const int reach = TRN_MAX(BAND / self->coarse.step, 2);
+    memset(self->overview.roles, TRN_CELL_FREE, (size_t)trn_cell_count(whole));
+    for (int i = 0; i < trn_cell_count(whole); i++) {
+        const trn_window near = trn_around((trn_window){i % whole.width, i / whole.width, 1, 1}, reach, whole);
+        for (int y = near.y; self->tallies[i][0].count > 0 && y < near.y + near.height; y++)
+            memset(self->overview.roles + y * whole.width + near.x, TRN_CELL_FIXED, (size_t)near.width);
+    }
+}
+
+/* In the interior a smooth fill has nothing to add to the overview, which also has the valleys. */
+static bool follows_overview(const tiler *self, int cell, trn_coarse_place place) {
+    return !self->filling->settings->textured && self->overview.roles[place.corner] == TRN_CELL_FREE &&
+           (!self->patch.reference || isnan(self->patch.reference[cell]));
+}
+
 static trn_status fill_tile(tiler *self, trn_window tile, trn_window window) {
     trn_filling *filling = self->filling;
     trn_void_patch *patch = &self->patch;
@@ -106,13 +124,18 @@ static trn_status fill_tile(tiler *self, trn_window tile, trn_window window) {
     TRN_TRY(trn_read_patch(filling, &self->hole, window, patch));
     const trn_window loose = trn_around(tile, MARGIN - HELD, window), whole = self->tiles.window;
     for (int y = window.y, i = 0; y < window.y + window.height; y++)
-        for (int x = window.x; x < window.x + window.width; x++, i++)
-            if (patch->roles[i] == TRN_CELL_FREE && !trn_covers(loose, (trn_window){x, y, 1, 1})) {
-                patch->heights[i] =
-                    trn_coarse_value(&self->coarse, trn_place_in(&self->coarse, x - whole.x, y - whole.y));
+        for (int x = window.x; x < window.x + window.width; x++, i++) {
+            if (patch->roles[i] != TRN_CELL_FREE)
+                continue;
+            const trn_coarse_place place = trn_place_in(&self->coarse, x - whole.x, y - whole.y);
+            if (follows_overview(self, i, place) || !trn_covers(loose, (trn_window){x, y, 1, 1})) {
+                patch->heights[i] = trn_coarse_value(&self->coarse, place);
                 patch->roles[i] = isnan(patch->heights[i]) ? TRN_CELL_ABSENT : TRN_CELL_FIXED;
             }
-    TRN_TRY(trn_fill_patch(patch, filling->settings, filling->context));
+        }
+    trn_fill_settings undrained = *filling->settings; /* a tile cannot see where its rivers go */
+    undrained.drain = false;
+    TRN_TRY(trn_fill_patch(patch, &undrained, filling->context));
     trn_keep_patch(filling->voids, self->hole.first, tile, patch);
     filling->done += filling->weight * cells;
     return TRN_OK;
@@ -126,11 +149,12 @@ static trn_status fill(tiler *self, const trn_void *hole) {
     TRN_TRY(trn_fit_voids(filling->job, filling->held + (double)filling->voids->bytes + bytes, NULL, filling->context));
     TRN_TRY(trn_open_patch(&self->overview, coarse, trn_port_present(&filling->job->inputs[TRN_VOIDS_REFERENCE]),
                            filling->context));
-    self->tallies = calloc((size_t)trn_cell_count(coarse), sizeof *self->tallies);
+    self->tallies = calloc((size_t)trn_cell_count(coarse) + 1, sizeof *self->tallies);
     if (!self->tallies)
         return trn_out_of_memory(filling->context);
     TRN_TRY(each_tile(self, hole, tally_tile));
     TRN_TRY(fill_overview(self, hole->radius));
+    mark_interior(self);
     return each_tile(self, hole, fill_tile);
 }
 

@@ -20,6 +20,7 @@ typedef struct {
     double factor;
     double *sums; /* one for each strip */
     const trn_system *system;
+    _Atomic int32_t stencils; /* made so far */
 } trn_sweep;
 
 TRN_DECLARE_KERNEL(void, trn_sweep_strip, void *sweep, int64_t strip, int worker);

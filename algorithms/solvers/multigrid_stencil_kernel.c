@@ -1,10 +1,11 @@
 /* The stencils of each level: the system's own, and then Galerkin products. */
 #include "multigrid_lanes.h"
 
-/* The stencils of one strip, which are stored from the number of its first chunk on. */
+/* Strips claim room for their stencils as they go, so that the room which sharing saves is never touched. */
 typedef struct {
     const trn_level *level;
-    int32_t next, last_uniform;
+    _Atomic int32_t *claimed;
+    int32_t last_uniform;
 } shelf;
 
 static void shelve(shelf *self, trn_chunk *chunk, trn_lanes *weights) {
@@ -17,7 +18,7 @@ static void shelve(shelf *self, trn_chunk *chunk, trn_lanes *weights) {
     for (int k = 0; k < points && chunk->uniform; k++)
         for (int lane = 1; lane < TRN_CHUNK; lane++)
             chunk->uniform &= weights[k][lane] == weights[k][0];
-    chunk->stencil = self->next++;
+    chunk->stencil = ++*self->claimed;
     if (chunk->uniform)
         self->last_uniform = chunk->stencil;
     trn_lanes *kept = trn_stencil(self->level, chunk);
@@ -43,8 +44,8 @@ INLINE const double *values_at(const trn_system *system, int x, int y, double *c
     return copy;
 }
 
-INLINE void assemble(const trn_level *level, const trn_system *system, int64_t strip, int points) {
-    shelf stencils = {level, trn_strip_start(level, strip)};
+INLINE void assemble(const trn_level *level, const trn_system *system, _Atomic int32_t *claimed, int64_t strip, int points) {
+    shelf stencils = {level, claimed};
     TRN_EACH_CHUNK(level, strip, i) {
         trn_chunk *chunk = &level->chunks[i];
         const int x = chunk->column * TRN_CHUNK;
@@ -71,11 +72,11 @@ INLINE void assemble(const trn_level *level, const trn_system *system, int64_t s
 
 void TRN_KERNEL(trn_assemble)(void *sweep, int64_t strip, int worker) {
     (void)worker;
-    const trn_sweep *self = sweep;
+    trn_sweep *self = sweep;
     if (self->system->points == TRN_CROSS)
-        assemble(self->level, self->system, strip, TRN_CROSS);
+        assemble(self->level, self->system, &self->stencils, strip, TRN_CROSS);
     else
-        assemble(self->level, self->system, strip, TRN_WIDE_BOX);
+        assemble(self->level, self->system, &self->stencils, strip, TRN_WIDE_BOX);
 }
 
 /* P' A P is taken one axis at a time. Along an axis, fine cell `tap` of a coarse cell and its neighbour at `offset`
@@ -160,7 +161,7 @@ void TRN_KERNEL(trn_coarsen)(void *sweep, int64_t strip, int worker) {
     (void)worker;
     const trn_level *fine = ((const trn_sweep *)sweep)->level, *coarse = fine->coarser;
     const axis_product across = product_along(fine, fine->halves_x), down = product_along(fine, fine->halves_y);
-    shelf stencils = {coarse, trn_strip_start(coarse, strip)};
+    shelf stencils = {coarse, &((trn_sweep *)sweep)->stencils};
     footprint under_uniform = {0};
     TRN_EACH_CHUNK(coarse, strip, i) {
         trn_chunk *chunk = &coarse->chunks[i];

@@ -1,8 +1,11 @@
 """Void filling beside GDAL's FillNodata: the error on punched holes, and the time and memory of whole commands."""
 
+import json
 import os
 import subprocess
+import sys
 import tempfile
+import time
 from pathlib import Path
 
 import gdal_terrain
@@ -13,6 +16,10 @@ from osgeo import gdal
 
 Heights = NDArray[np.float32]
 NODATA = -32768
+# A child starts with its parent's peak, so a small parent has to measure it.
+WITH_PEAK = """import resource, subprocess, sys
+subprocess.run(sys.argv[1:], check=True)
+print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss, file=sys.stderr)"""
 
 
 def read(path: Path) -> Heights:
@@ -77,7 +84,30 @@ def speed(dem: Path, scratch: Path) -> None:
         row(work, "runs/s", 1, times[threads - 1], "gdal_fillnodata", times[2])
 
 
+def memory(scratch: Path) -> None:
+    """The input repeats one square of ground with ragged holes."""
+    square, side = gdal.Translate(str(scratch / "square.tif"), "TERRAIN:method=fbm,size=2500,res=10"), 20_000
+    heights, band = square.ReadAsArray(), square.GetRasterBand(1)
+    band.SetNoDataValue(NODATA)
+    band.WriteArray(np.where(ragged_holes(heights, 8, 1) | ragged_holes(heights[::-1], 16, 2), NODATA, heights))
+    square.FlushCache()
+    copies = [
+        gdal.Translate("", square, format="VRT", outputBounds=[x, y + 25_000, x + 25_000, y])
+        for x in range(0, 10 * side, 25_000)
+        for y in range(0, 10 * side, 25_000)
+    ]
+    gdal.Translate(str(scratch / "large.tif"), gdal.BuildVRT("", copies), creationOptions=["TILED=YES"])
+    command = ["gdal_terrain", "fill-voids", "--max-memory=512M", "--json", "large.tif", "filled.tif"]
+    start = time.perf_counter()
+    done = subprocess.run([sys.executable, "-c", WITH_PEAK, *command], cwd=scratch, capture_output=True, check=True)
+    report, peak = json.loads(done.stdout), int(done.stderr) / 1024
+    print(f"fill-voids, {side:,} a side, {report['voids']:,} voids of {report['filled_cells']:,} cells:", end=" ")
+    print(f"{time.perf_counter() - start:.1f} s, {peak:.0f} MiB at the peak")
+
+
 def run() -> None:
+    with tempfile.TemporaryDirectory() as scratch:
+        memory(Path(scratch))
     if not os.environ.get("TERRAIN_TEST_DATA"):
         print("skipped: set TERRAIN_TEST_DATA to fill real DEMs")
         return

@@ -135,3 +135,15 @@ TEST(test_holes_on_a_plane_report_no_error) {
     free_raster(dem);
     free_raster(result);
 }
+
+static bool vast_hole(int x, int y) {
+    return hypot(x - 450, y - 450) < 420;
+}
+
+static double broad_saddle(double x, double y) {
+    return saddle(x / 4, y / 4);
+}
+
+TEST(a_void_too_wide_to_solve_at_once_is_restored_from_a_coarser_grid) {
+    CHECK_RANGE(worst_error(filled("drain=no", broad_saddle, vast_hole, 900, 900), broad_saddle), 0, 2);
+}
