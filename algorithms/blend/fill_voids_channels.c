@@ -58,13 +58,16 @@ static bool has_bank(const digger *self, const float *cell) {
 
 static void list_pits(digger *self, uint8_t *restrict flags) {
     const int width = self->width;
-    for (int y = 1; y + 1 < self->height; y++) {
+    for (int y = 1; y + 1 < self->height && width > 2; y++) {
         const float *row = self->patch->heights + y * width;
         for (int x = 1; x < width - 1; x++)
             flags[x] = is_pit(row + x, width);
-        for (int x = 1; x < width - 1; x++)
-            if (flags[x] && has_bank(self, row + x) && near_fill(self, x, y))
+        const uint8_t *end = flags + width - 1;
+        for (const uint8_t *at = flags + 1; (at = memchr(at, true, (size_t)(end - at))); at++) {
+            const int x = (int)(at - flags);
+            if (has_bank(self, row + x) && near_fill(self, x, y))
                 trn_heap_push(&self->pits, row[x], (uint32_t)(y * width + x));
+        }
     }
 }
 

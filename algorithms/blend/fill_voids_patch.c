@@ -155,9 +155,10 @@ trn_status trn_fill_patch(trn_void_patch *patch, const trn_fill_settings *settin
     if (edge.count == 0)
         return TRN_OK;
     const bool level = edge.lowest == edge.highest;
-    for (int64_t i = 0; i < trn_cell_count(patch->window); i++)
-        if (patch->roles[i] == TRN_CELL_FREE)
-            patch->heights[i] = level ? edge.lowest : (float)(edge.sum / edge.count);
+    const float guess = level ? edge.lowest : (float)(edge.sum / edge.count);
+    float *restrict heights = patch->heights;
+    for (int64_t i = 0, cells = trn_cell_count(patch->window); i < cells; i++)
+        heights[i] = patch->roles[i] == TRN_CELL_FREE ? guess : heights[i];
     if (level)
         return TRN_OK;
     float *spare = malloc((size_t)trn_cell_count(patch->window) * sizeof *spare);

@@ -181,14 +181,14 @@ static void read_curvature(const bending *self, double relief, bool with_fill) {
  * void it is worth steering the draft too, by the measured ground alone. */
 static trn_status bend(const bending *self, double relief, trn_context *context) {
     const double radius = self->patch->radius;
-    const bool drafted = radius > 2.5;
-    if (radius > 12 || (radius > 1 && !drafted))
+    const bool drafted = radius > 4, wide = radius > 12;
+    if (wide || (radius > 1 && !drafted))
         read_curvature(self, relief, false);
     if (drafted) {
-        TRN_TRY(solve(self, 0.03 * relief, context));
+        TRN_TRY(solve(self, (wide ? 0.03 : 1) * relief, context));
         read_curvature(self, relief, true);
     }
-    return solve(self, 2e-3 * relief, context);
+    return solve(self, 4e-3 * relief, context);
 }
 
 trn_status trn_bend_plate(const trn_void_patch *patch, double relief, trn_context *context) {

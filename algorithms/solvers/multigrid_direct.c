@@ -35,7 +35,7 @@ static void visit_couplings(trn_factors *self) {
     self->band = band;
 }
 
-static void subtract(double *restrict from, const double *restrict values, double factor, ptrdiff_t count) {
+static inline void subtract(double *restrict from, const double *restrict values, double factor, ptrdiff_t count) {
     for (ptrdiff_t i = 0; i < count; i++)
         from[i] -= factor * values[i];
 }

@@ -44,7 +44,8 @@ INLINE const double *values_at(const trn_system *system, int x, int y, double *c
     return copy;
 }
 
-INLINE void assemble(const trn_level *level, const trn_system *system, _Atomic int32_t *claimed, int64_t strip, int points) {
+INLINE void assemble(const trn_level *level, const trn_system *system, _Atomic int32_t *claimed, int64_t strip,
+                     int points) {
     shelf stencils = {level, claimed};
     TRN_EACH_CHUNK(level, strip, i) {
         trn_chunk *chunk = &level->chunks[i];
@@ -84,6 +85,7 @@ void TRN_KERNEL(trn_assemble)(void *sweep, int64_t strip, int worker) {
 typedef struct {
     int tap, offset;
     double weight;
+    int points[5]; /* of the stencil's row at `offset` */
 } term;
 
 typedef struct {
@@ -97,10 +99,13 @@ static axis_product product_along(const trn_level *fine, bool halved) {
     for (int coarse = -reach; coarse <= reach; coarse++)
         for (int tap = 0; tap < (halved ? 4 : 1); tap++)
             for (int other = 0; other < (halved ? 4 : 1); other++) {
-                const term one = {tap, halved ? 2 * coarse + other - tap : coarse,
-                                  halved ? fine->spread[tap] * fine->spread[other] : 1};
-                if (one.weight != 0 && one.offset >= -reach && one.offset <= reach)
-                    self.terms[coarse + 2][self.counts[coarse + 2]++] = one;
+                term one = {tap, halved ? 2 * coarse + other - tap : coarse,
+                            halved ? fine->spread[tap] * fine->spread[other] : 1};
+                if (one.weight == 0 || one.offset < -reach || one.offset > reach)
+                    continue;
+                for (int x = -reach; x <= reach; x++)
+                    one.points[x + 2] = trn_point_at(x, one.offset);
+                self.terms[coarse + 2][self.counts[coarse + 2]++] = one;
             }
     return self;
 }
@@ -128,11 +133,13 @@ INLINE void galerkin(const trn_level *fine, int reach, const footprint *under, c
             EACH_VECTOR(lane) {
                 doubles sums[5] = {0};
                 for (const term *one = down->terms[y]; one < down->terms[y] + down->counts[y]; one++) {
+                    if (!under->stencils[one->tap][part])
+                        continue;
                     trn_lanes *stencil = trn_stencil(fine, &(trn_chunk){.stencil = under->stencils[one->tap][part]});
                     UNROLLED
                     for (int x = -reach; x <= reach; x++)
-                        if (trn_point_at(x, one->offset) < fine->points)
-                            sums[x + 2] += one->weight * DOUBLES_AT(stencil[trn_point_at(x, one->offset)] + lane);
+                        if (reach == 2 || one->points[x + 2] < fine->points)
+                            sums[x + 2] += one->weight * DOUBLES_AT(stencil[one->points[x + 2]] + lane);
                 }
                 UNROLLED
                 for (int x = 2 - reach; x <= 2 + reach; x++) {

@@ -6,6 +6,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from functools import partial
 from pathlib import Path
 
 import gdal_terrain
@@ -76,12 +77,12 @@ def accuracy(folder: Path) -> None:
 def speed(dem: Path, scratch: Path) -> None:
     ours = ["gdal_terrain", "fill-voids", "--voids=all", "--overwrite", "-q", str(dem), str(scratch / "ours.tif")]
     theirs = ["gdal_fillnodata.py", "-q", "-md", "100", str(dem), str(scratch / "theirs.tif")]
-    commands = [[*ours, "--threads=1"], [*ours, "--threads=2"], theirs]
-    times = best_times(*(lambda words=words: subprocess.run(words, check=True) for words in commands), rounds=5)  # type: ignore[misc]
+    variants = [[f"--threads={threads}", *more] for threads in (1, 2) for more in ([], ["--co=COMPRESS=NONE"])]
+    commands = [theirs, *(ours + variant for variant in variants)]
+    times = best_times(*(partial(subprocess.run, words, check=True) for words in commands), rounds=7)
     assert np.isfinite(read(scratch / "ours.tif")).all() and np.isfinite(read(scratch / "theirs.tif")).all()
-    for threads in (1, 2):
-        work = f"fill-voids, {dem.name}, {threads} thread{'s' * (threads > 1)}"
-        row(work, "runs/s", 1, times[threads - 1], "gdal_fillnodata", times[2])
+    for variant, seconds in zip(variants, times[1:], strict=True):
+        row(f"{dem.name} {' '.join(variant)}", "runs/s", 1, seconds, "gdal_fillnodata", times[0])
 
 
 def memory(scratch: Path) -> None:
