@@ -51,6 +51,13 @@ def test_every_algorithm_gives_what_the_command_gives(installed, operation, dem,
         assert contents(path) == contents(theirs[name])
 
 
+def test_the_brackets_of_a_mix_reach_the_engine(installed, tmp_path):
+    values = {"first": "fbm[form=ridged,relief=900]", "second": "spectral[exponent=1.8]", "size": "40x30"}
+    process(installed, "terrain:generate_mix", values | {"output": tmp_path / "mix.tif"})
+    name = "TERRAIN:method=mix," + ",".join(f"{key}={value}" for key, value in values.items())
+    assert same_bits(read(tmp_path / "mix.tif"), read(name))
+
+
 def test_a_verb_alone_runs_its_default_method(installed, dem, tmp_path):
     result = process(installed, "terrain:erode", {"input": "dem.tif", "output": "out.tif"}, cwd=tmp_path)
     assert not json.loads(result.stdout)["algorithm_details"]["deprecated"]
