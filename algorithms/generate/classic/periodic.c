@@ -2,6 +2,7 @@
 
 #include "hartley.h"
 #include "hash.h"
+#include "huge_pages.h"
 #include "parallel.h"
 #include "portable_math.h"
 #include "tile_cache.h"
@@ -12,12 +13,35 @@
 
 enum { WHITE_STAGE = 13, PERLIN_STAGE, JITTER_STAGE, PERLIN_OCTAVES = 3, MOST_SAMPLES = 4 };
 
+/* A power of any number from 1 up, from that of its binary exponent and that of its fraction. */
+enum { FRACTION_BITS = 10, FRACTIONS = 1 << FRACTION_BITS, EXPONENTS = 256 };
+
+typedef struct {
+    double of_exponent[EXPONENTS], of_fraction[FRACTIONS + 1];
+} power_table;
+
+static void tabulate(power_table *table, double power) {
+    for (int i = 0; i < EXPONENTS; i++)
+        table->of_exponent[i] = trn_pow(2, i * power);
+    for (int i = 0; i <= FRACTIONS; i++)
+        table->of_fraction[i] = trn_pow(1 + (double)i / FRACTIONS, power);
+}
+
+static double raised(const power_table *table, double base) {
+    uint64_t bits;
+    memcpy(&bits, &base, sizeof bits);
+    const double *near = &table->of_fraction[bits >> (52 - FRACTION_BITS) & (FRACTIONS - 1)];
+    const double share = (double)(int64_t)(bits << (12 + FRACTION_BITS) >> 11) * 0x1p-53;
+    return table->of_exponent[TRN_MIN((bits >> 52) - 1023, EXPONENTS - 1)] * (near[0] + (near[1] - near[0]) * share);
+}
+
 typedef struct {
     const trn_spectral_settings *settings;
     int width, height;
     trn_spacing cell;
     trn_tile_key key;
-    float *cells; /* once this call has had to make them */
+    power_table gains; /* of the squared frequency */
+    float *cells;      /* once this call has had to make them */
 } tile;
 
 trn_status trn_check_period(int64_t width, int64_t height, trn_context *context) {
@@ -85,12 +109,12 @@ static void filter_row(void *data, int64_t v, int worker) {
     const tile *self = data;
     const double across = self->width * self->cell.x, down = self->height * self->cell.y;
     const double lowest = fmax(TRN_LOWEST_FREQUENCY / self->settings->wavelength, 1 / fmax(across, down));
-    const double fy = (double)v / down / lowest;
+    const double fy = (double)v / down / lowest, per_wave = 1 / across / lowest;
     const ptrdiff_t mirror = (self->height - v) % self->height;
     float *rows[2] = {self->cells + v * self->width, self->cells + mirror * self->width};
     for (int u = 0; 2 * u <= self->width; u++) {
-        const double fx = u / across / lowest;
-        const float gain = u || v ? (float)trn_pow(fmax(fx * fx + fy * fy, 1), -self->settings->exponent / 2) : 0;
+        const double fx = u * per_wave;
+        const float gain = u || v ? (float)raised(&self->gains, TRN_MAX(fx * fx + fy * fy, 1)) : 0;
         for (int i = 0; i < (mirror == v ? 1 : 2); i++) {
             rows[i][u] *= gain;
             if (u > 0 && 2 * u < self->width)
@@ -119,6 +143,8 @@ static trn_status make_tile(tile *self, trn_context *context) {
     self->cells = malloc(bytes);
     if (!self->cells)
         return trn_out_of_memory(context);
+    trn_ask_for_huge_pages(self->cells, bytes);
+    tabulate(&self->gains, -self->settings->exponent / 2);
     const int threads = trn_threads_for(context, (double)count * 5);
     trn_parallel_for(threads, self->height, make_noise, self);
     TRN_TRY(trn_hartley(self->cells, self->width, self->height, context));
