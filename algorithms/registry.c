@@ -65,12 +65,35 @@ trn_status trn_find_operation(const char *verb, const char *method, const trn_op
                         : trn_refuse_choice("verb", verb, verbs, context);
 }
 
+static bool takes(const trn_operation *operation, const char *key) {
+    return trn_row_named(operation->parameters, key) || trn_row_named(operation->inputs, key) ||
+           trn_row_named(operation->outputs, key);
+}
+
+trn_status trn_check_not_foreign(const trn_operation *operation, const char *key, trn_context *context) {
+    if (takes(operation, key))
+        return TRN_OK;
+    for (const trn_operation *const *other = operations; *other; other++)
+        if (strcmp((*other)->verb, operation->verb) == 0 && takes(*other, key))
+            return trn_fail(context, TRN_BAD_REQUEST, "'%s' belongs to the method %s, and the method here is %s", key,
+                            (*other)->method, operation->method);
+    return TRN_OK;
+}
+
+trn_status trn_operation_for(const char *verb, const trn_pairs *pairs, const trn_operation **operation,
+                             trn_context *context) {
+    TRN_TRY(trn_find_operation(verb, trn_pairs_find(pairs, "method"), operation, context));
+    for (int i = 0; i < pairs->count; i++)
+        TRN_TRY(trn_check_not_foreign(*operation, pairs->items[i].key, context));
+    return TRN_OK;
+}
+
 static trn_status parse_in_place(const char *verb, char *text, trn_recipe **recipe, trn_context *context) {
     trn_pairs pairs;
     pairs.count = 0;
     const trn_operation *operation;
     TRN_TRY(trn_pairs_parse(&pairs, text, context));
-    TRN_TRY(trn_find_operation(verb, trn_pairs_find(&pairs, "method"), &operation, context));
+    TRN_TRY(trn_operation_for(verb, &pairs, &operation, context));
     return trn_recipe_new(operation, &pairs, NULL, recipe, context);
 }
 

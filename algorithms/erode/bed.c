@@ -51,17 +51,19 @@ static inline bool is_set(float mask) {
 void trn_bed_start_flagged(const trn_tile *tile, const trn_bed_settings *bed, trn_window cells,
                            const trn_raster *inputs, uint32_t nodata, uint32_t shore) {
     const double per_quantum = 1 / bed->quantum;
+    /* The land meets the sea's surface, and not its floor. */
+    const float sea = bed->water == TRN_WATER_KEEP ? (float)bed->sea_level : NAN;
     for (int y = cells.y; y < cells.y + cells.height; y++) {
         const float *heights = trn_cell(inputs[TRN_BED_DEM], cells.x, y);
         uint32_t *row = trn_state(tile, TRN_BED_PLANE, cells.x, y);
         for (int x = 0; x < cells.width; x++)
-            row[x] = isfinite(heights[x]) ? fixed_point(heights[x], per_quantum) : nodata;
+            row[x] = isfinite(heights[x]) ? fixed_point(heights[x] < sea ? sea : heights[x], per_quantum) : nodata;
         const float *mask = inputs[TRN_BED_MASK].cells ? trn_cell(inputs[TRN_BED_MASK], cells.x, y) : NULL;
         for (int x = 0; mask && x < cells.width; x++)
             row[x] |= is_set(mask[x]) ? TRN_BED_FIXED : 0;
     }
     if (bed->water == TRN_WATER_KEEP)
-        trn_flag_water(inputs[TRN_BED_DEM], cells, trn_state(tile, TRN_BED_PLANE, cells.x, cells.y), tile->stride,
+        trn_flag_water(inputs[TRN_BED_DEM], sea, cells, trn_state(tile, TRN_BED_PLANE, cells.x, cells.y), tile->stride,
                        TRN_BED_OUTLET, shore);
 }
 
@@ -157,5 +159,6 @@ void trn_bed_report_kept(trn_report *report, int64_t water, int64_t masked) {
     trn_report_integer(report, "water_cells", water);
     trn_report_integer(report, "protected_cells", masked);
     if (water > 0)
-        trn_report_assumption(report, "exactly level ground is standing water, and is kept as it is (option water)");
+        trn_report_assumption(report, "exactly level ground, and any at or below a stated sea level, is water, and is "
+                                      "kept as it is (option water)");
 }

@@ -27,7 +27,7 @@ enum { TRN_BED_START_HALO = 6 };
 
 typedef struct {
     int water;
-    double quantum;
+    double sea_level, quantum;
 } trn_bed_settings;
 
 enum { TRN_WATER_KEEP, TRN_WATER_ERODE };
@@ -39,8 +39,15 @@ enum { TRN_WATER_KEEP, TRN_WATER_ERODE };
         .help = "Whether lakes and sea, which are exactly level over 5 x 5 cells, keep their level and shores" \
     }
 
+#define TRN_SEA_FLOOR_PARAMETER(settings, member)                                                             \
+    {                                                                                                         \
+        .name = "sea-level", TRN_VALUE(REAL, settings, member), .initial = "auto", .min = -1e6, .max = 1e6,   \
+        .unit = "m", .group = "Ground",                                                                       \
+        .help = "Ground this low is sea floor, and is kept. Auto is the level that the file declares, if any" \
+    }
+
 #define TRN_BED_PARAMETERS(settings)                                                                            \
-    TRN_WATER_PARAMETER(settings, bed.water), {                                                                 \
+    TRN_WATER_PARAMETER(settings, bed.water), TRN_SEA_FLOOR_PARAMETER(settings, bed.sea_level), {               \
         .name = "quantum", TRN_VALUE(REAL, settings, bed.quantum), .initial = "auto", .min = 1e-15, .max = 1e6, \
         .unit = "m", .group = "Ground", .advanced = true,                                                       \
         .help = "Smallest change of height. Auto is a few millionths of a cell, or less"                        \

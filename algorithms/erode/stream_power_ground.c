@@ -42,7 +42,7 @@ static void load_block(const trn_block *block, void *data) {
     uint32_t *wet = memset(block->work, 0, TRN_BLOCK_CELLS * sizeof *wet);
     const trn_raster dem = {trn_sheet_at(sheet, TRN_HEIGHT, 0, 0), sheet->stride, sheet->blocks.window};
     if (self->settings->water == TRN_WATER_KEEP)
-        trn_flag_water(dem, block->cells, wet, TRN_BLOCK, TRN_WATER | TRN_HELD, TRN_SHORELINE | TRN_HELD);
+        trn_flag_water(dem, NAN, block->cells, wet, TRN_BLOCK, TRN_WATER | TRN_HELD, TRN_SHORELINE | TRN_HELD);
     trn_stream_tally *tally = &self->tallies[block->index];
     for (int y = 0; y < block->cells.height; y++, wet += TRN_BLOCK) {
         const float *mask = trn_block_input(block, TRN_BED_MASK, y);

@@ -18,6 +18,7 @@ typedef struct {
     uint64_t seed;
     double scree, creep, floods, settling, banks, gullies;
     int water;
+    double sea_level;
 } settings;
 
 #define AMOUNT(member, most, about)                                                                     \
@@ -50,6 +51,7 @@ static const trn_parameter parameters[] = {
     AMOUNT(banks, 50, "How far their banks slide back, in percent of the scale"),
     AMOUNT(gullies, 10, "The strength of the last stage, by droplets"),
     TRN_WATER_PARAMETER(settings, water),
+    TRN_SEA_FLOOR_PARAMETER(settings, sea_level),
     {0},
 };
 
@@ -93,6 +95,8 @@ static trn_status add_stage(stages *self, const trn_operation *operation, double
     char seed[24];
     snprintf(seed, sizeof seed, "%llu", (unsigned long long)self->weather->seed);
     trn_pairs pairs = {{{"seed", seed}, {"water", self->weather->water == TRN_WATER_KEEP ? "keep" : "erode"}}, 2};
+    const trn_number_text sea_level = trn_real_text(self->weather->sea_level);
+    pairs.items[pairs.count++] = (trn_pair){"sea-level", isnan(self->weather->sea_level) ? "auto" : sea_level.chars};
     trn_number_text values[4];
     for (int i = 0; keys[i].name; i++) {
         values[i] = trn_real_text(keys[i].value);

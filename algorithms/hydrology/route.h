@@ -19,12 +19,12 @@ typedef struct {
     uint64_t seed;
 } trn_routing;
 
-#define TRN_SEA_LEVEL_PARAMETER(settings, heading)                                                             \
-    {                                                                                                          \
-        .name = "sea-level", TRN_VALUE(REAL, settings, sea_level), .initial = "auto", .min = -1e6, .max = 1e6, \
-        .unit = "m", .group = (heading),                                                                       \
-        .help = "Rivers end at ground this low that is open to the edge or to nodata. Auto takes only flat "   \
-                "ground at exactly 0 for the sea"                                                              \
+#define TRN_SEA_LEVEL_PARAMETER(settings, heading)                                                                 \
+    {                                                                                                              \
+        .name = "sea-level", TRN_VALUE(REAL, settings, sea_level), .initial = "auto", .min = -1e6, .max = 1e6,     \
+        .unit = "m", .group = (heading),                                                                           \
+        .help = "Rivers end at ground this low that is open to the edge or to nodata. Auto is the level that the " \
+                "file declares, or else flat ground at exactly 0"                                                  \
     }
 
 void trn_plan_route(const trn_grid *grid, trn_sheet_plan *plan);

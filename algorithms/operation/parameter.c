@@ -16,6 +16,13 @@ int trn_parameter_count(const trn_parameter *table) {
     return count;
 }
 
+const trn_parameter *trn_row_named(const trn_parameter *table, const char *name) {
+    for (const trn_parameter *row = table; row && row->name; row++)
+        if (trn_same_name(row->name, name))
+            return row;
+    return NULL;
+}
+
 static trn_status refuse(const trn_parameter *row, const char *typed, const char *expected, trn_context *context) {
     const bool numeric = row->type != TRN_TYPE_FLAG && row->type != TRN_TYPE_SIZE && row->type != TRN_TYPE_SEED;
     const char *hint = "";

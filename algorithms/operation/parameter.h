@@ -39,6 +39,9 @@ typedef struct {
  * Each key must belong to one of the tables, or be "method". */
 trn_status trn_bind(const trn_binding *bindings, const trn_pairs *pairs, trn_context *context);
 
+/* NULL if the table, which may be NULL too, has no such row. */
+const trn_parameter *trn_row_named(const trn_parameter *table, const char *name);
+
 /* Appends every parameter that has a value. */
 void trn_write_settings(trn_text *text, const trn_parameter *table, const void *settings);
 

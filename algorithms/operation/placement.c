@@ -2,8 +2,6 @@
 
 #include "parameter.h"
 
-#include <string.h>
-
 /* The rows before `like` are those that it replaces. */
 static const trn_parameter parameters[] = {
     {.name = "size",
@@ -62,15 +60,8 @@ const trn_parameter *trn_placement_parameters(void) {
     return parameters;
 }
 
-static const trn_parameter *like_row(void) {
-    const trn_parameter *row = parameters;
-    while (strcmp(row->name, "like") != 0)
-        row++;
-    return row;
-}
-
 trn_status trn_placement_complete(trn_placement *placement, const trn_pairs *given, trn_context *context) {
-    for (const trn_parameter *row = parameters; placement->like && row < like_row(); row++)
+    for (const trn_parameter *row = parameters; placement->like && row < trn_row_named(parameters, "like"); row++)
         if (trn_pairs_find(given, row->name))
             return trn_fail(context, TRN_BAD_REQUEST, "like gives the whole grid, so %s cannot be given with it",
                             row->name);
@@ -80,5 +71,5 @@ trn_status trn_placement_complete(trn_placement *placement, const trn_pairs *giv
 }
 
 void trn_placement_write(trn_text *text, const trn_placement *placement) {
-    trn_write_settings(text, placement->like ? like_row() : parameters, placement);
+    trn_write_settings(text, placement->like ? trn_row_named(parameters, "like") : parameters, placement);
 }

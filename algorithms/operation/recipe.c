@@ -1,6 +1,7 @@
 #include "recipe_parts.h"
 #include "support.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -76,6 +77,17 @@ trn_status trn_recipe_new(const trn_operation *operation, const trn_pairs *pairs
         status = trn_recipe_with(draft, draft->settings, &draft->placement, recipe, context);
     free(draft);
     return status;
+}
+
+trn_status trn_recipe_filled(const trn_recipe *original, const char *name, double value, trn_recipe **recipe,
+                             trn_context *context) {
+    const trn_parameter *row = trn_row_named(original->operation->parameters, name);
+    *recipe = NULL;
+    if (!row || !isnan(*(const double *)((const char *)original->settings + row->offset)))
+        return TRN_OK;
+    TRN_TRY(trn_recipe_with(original, original->settings, &original->placement, recipe, context));
+    *(double *)((char *)(*recipe)->settings + row->offset) = value;
+    return TRN_OK;
 }
 
 const trn_operation *trn_recipe_operation(const trn_recipe *recipe) {

@@ -29,4 +29,8 @@ static inline const trn_parameter *trn_finish_of(const trn_operation *operation)
     return operation->algorithm->generator ? trn_finish_parameters() : NULL;
 }
 
+/* A copy with the real parameter `name` set, if the operation has one and it is "auto"; else NULL. */
+trn_status trn_recipe_filled(const trn_recipe *original, const char *name, double value, trn_recipe **recipe,
+                             trn_context *context);
+
 #endif

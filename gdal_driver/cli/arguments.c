@@ -68,6 +68,8 @@ static trn_status find_option(const trn_command *command, const char *name, cons
                 return TRN_OK;
             trn_suggest(&suggestion, (*found)->name);
         }
+    if (command->operation)
+        TRN_TRY(trn_check_not_foreign(command->operation, name, context));
     trn_suggest(&suggestion, method.name);
     for (int i = 0; i < TRN_COUNT(switches); i++)
         trn_suggest(&suggestion, switches[i].name);

@@ -54,6 +54,11 @@ static inline bool trn_dem_is_converted(const trn_dem *dem) {
 /* Whether it is a TERRAIN: string, or a file that `generate` wrote. */
 bool trn_dem_is_generated(const trn_dem *dem);
 
+/* The sea level in metres that the file declares, or NULL. */
+static inline const char *trn_dem_sea_level(const trn_dem *dem) {
+    return dem->dataset ? GDALGetMetadataItem(dem->dataset, "TERRAIN_SEA_LEVEL", NULL) : NULL;
+}
+
 void trn_dem_close(trn_dem *dem);
 
 #endif

@@ -46,7 +46,7 @@ typedef struct {
     resources resources;
     trn_loan *loan;
 
-    trn_recipe *recipe, *settled;
+    trn_recipe *recipe, *with_sea, *settled;
     trn_scene scene;
     trn_output outputs[TRN_MAX_PORTS];
     trn_scratch_file scratch;
@@ -99,7 +99,7 @@ static trn_status read_keys(request *self, const char *verb, const char *const *
     trn_pairs pairs = {0};
     for (; arguments[0] && arguments[1]; arguments += 2)
         TRN_TRY(trn_pairs_add(&pairs, arguments[0], arguments[1], context));
-    TRN_TRY(trn_find_operation(verb, trn_pairs_find(&pairs, "method"), &self->operation, context));
+    TRN_TRY(trn_operation_for(verb, &pairs, &self->operation, context));
     trn_binding bindings[OWN_TABLES + 1];
     list_bindings(self->operation, self, bindings);
     TRN_TRY(trn_recipe_new(self->operation, &pairs, bindings, &self->recipe, context));
@@ -176,6 +176,16 @@ static trn_status open_scene(request *self, trn_context *context) {
     return TRN_OK;
 }
 
+static trn_status adopt_sea_level(request *self, trn_context *context) {
+    const char *declared = trn_dem_sea_level(&self->inputs.dem);
+    if (declared)
+        TRN_TRY(
+            trn_recipe_filled(self->job.recipe, "sea-level", trn_read_real(declared, NULL), &self->with_sea, context));
+    if (self->with_sea)
+        self->job.recipe = self->with_sea;
+    return TRN_OK;
+}
+
 static trn_status report_recipe(const trn_recipe *recipe, trn_report *report, trn_context *context) {
     char *text = trn_recipe_text(recipe);
     trn_report_text(report, "recipe", text);
@@ -191,6 +201,8 @@ static trn_status serve(request *self, trn_report *report, trn_context *context)
     TRN_TRY(reserve_outputs(self, context));
     self->job.recipe = self->recipe;
     TRN_TRY(generating ? open_scene(self, context) : trn_inputs_open(&self->inputs, &self->job, report, context));
+    if (!generating)
+        TRN_TRY(adopt_sea_level(self, context));
     if (loan->window.width)
         self->job.window = trn_frame_turn(frame, loan->window);
     TRN_TRY(trn_settle(&self->job, &self->settled, &loan->halo, context));
@@ -221,6 +233,7 @@ static void release(request *self) {
     trn_inputs_close(&self->inputs);
     trn_scene_release(&self->scene);
     trn_recipe_free(self->settled);
+    trn_recipe_free(self->with_sea);
     trn_recipe_free(self->recipe);
     if (self->threads_withheld)
         CPLSetThreadLocalConfigOption("GDAL_NUM_THREADS", NULL);

@@ -151,7 +151,7 @@ static trn_status parse(char *text, char **options, trn_recipe **recipe, trn_con
     const trn_operation *operation;
     TRN_TRY(trn_pairs_parse(&pairs, text, context));
     TRN_TRY(add_options(&pairs, options, context));
-    TRN_TRY(trn_find_operation("generate", trn_pairs_find(&pairs, "method"), &operation, context));
+    TRN_TRY(trn_operation_for("generate", &pairs, &operation, context));
     return trn_recipe_new(operation, &pairs, NULL, recipe, context);
 }
 

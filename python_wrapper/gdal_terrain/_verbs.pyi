@@ -296,6 +296,11 @@ class _ErodeOptions(TypedDict, total=False):
     0.001 to 1000; default 9.81]"""
     water: Literal["keep", "erode"] | None
     """Whether lakes and sea, which are exactly level over 5 x 5 cells, keep their level and shores. [default 'keep']"""
+    sea_level: float | Literal["auto"] | None
+    """(droplet, rain, pipe, thermal, weather) Ground this low is sea floor, and is kept. Auto is the level that the
+    file declares, if any. [m; -1000000 to 1000000; default 'auto'] (stream-power) Rivers end at ground this low
+    that is open to the edge or to nodata. Auto is the level that the file declares, or else flat ground at
+    exactly 0. [m; -1000000 to 1000000; default 'auto']"""
     quantum: float | Literal["auto"] | None
     """(droplet, rain, pipe, thermal) Smallest change of height. Auto is a few millionths of a cell, or less. [m;
     1e-15 to 1000000; default 'auto']"""
@@ -387,9 +392,6 @@ class _ErodeOptions(TypedDict, total=False):
     edges: Literal["auto", "open", "fixed"] | None
     """(stream-power) Whether the DEM's edge erodes except where water leaves, or is all base level. Auto is fixed
     for years of uplift. [default 'auto']"""
-    sea_level: float | Literal["auto"] | None
-    """(stream-power) Rivers end at ground this low that is open to the edge or to nodata. Auto takes only flat
-    ground at exactly 0 for the sea. [m; -1000000 to 1000000; default 'auto']"""
     roughness: float | None
     """(stream-power) Range of random bumps added first, from which rivers branch on smooth ground. [m; 0 to 10000;
     default 0.0]"""
@@ -588,8 +590,8 @@ class _FlowOptions(TypedDict, total=False):
     """A raster that multiplies each cell's area, such as runoff in metres a year; 1 where it has no value. [0 to
     1e+12]"""
     sea_level: float | Literal["auto"] | None
-    """Rivers end at ground this low that is open to the edge or to nodata. Auto takes only flat ground at exactly 0
-    for the sea. [m; -1000000 to 1000000; default 'auto']"""
+    """Rivers end at ground this low that is open to the edge or to nodata. Auto is the level that the file declares,
+    or else flat ground at exactly 0. [m; -1000000 to 1000000; default 'auto']"""
     band: int | Literal["auto"] | None
     """The band that holds heights, if there are several. [1 to 65536; default 'auto']"""
     nodata: str | float | None
@@ -691,8 +693,8 @@ class _StreamsOptions(TypedDict, total=False):
     """How far a line may stray from the centres of its cells. Auto is three quarters of a cell. [m; 0 to 1e+10;
     default 'auto']"""
     sea_level: float | Literal["auto"] | None
-    """Rivers end at ground this low that is open to the edge or to nodata. Auto takes only flat ground at exactly 0
-    for the sea. [m; -1000000 to 1000000; default 'auto']"""
+    """Rivers end at ground this low that is open to the edge or to nodata. Auto is the level that the file declares,
+    or else flat ground at exactly 0. [m; -1000000 to 1000000; default 'auto']"""
     band: int | Literal["auto"] | None
     """The band that holds heights, if there are several. [1 to 65536; default 'auto']"""
     nodata: str | float | None

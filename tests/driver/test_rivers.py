@@ -8,7 +8,7 @@ import pytest
 from osgeo import gdal
 from scipy import ndimage
 from skimage.morphology import reconstruction
-from support import data_folder, read, run
+from support import data_folder, read, run, terrain
 
 PRESETS = ["varied", "alpine", "hills", "plateau", "plains", "islands"]
 
@@ -106,3 +106,20 @@ def test_the_realism_score_is_that_of_real_terrain():
     names = [f"TERRAIN:seed={seed}" for seed in range(500, 504)]
     output = run(sys.executable, data_folder() / "tools" / "realism.py", "--windows", 2, *names).stdout
     assert float(re.search(r"real terrain: ([\d.]+)", output)[1]) <= 0.5
+
+
+COAST = "TERRAIN:seed=42,size=300,res=60,west=105000,north=-90000"
+
+
+@pytest.mark.parametrize("method", ["droplet", "rain", "pipe", "thermal", "stream-power", "weather"])
+def test_erosion_keeps_the_declared_sea_and_passes_it_on(method, tmp_path):
+    terrain("erode", "--method", method, COAST, tmp_path / "out.tif")
+    before, after = read(COAST), read(tmp_path / "out.tif")
+    assert 0.2 < (before <= 0).mean() < 0.8
+    assert np.array_equal(before <= 0, after <= 0)
+    assert (before != after)[before > 0].mean() > 0.02
+    assert gdal.Open(str(tmp_path / "out.tif")).GetMetadataItem("TERRAIN_SEA_LEVEL") == "0"
+
+
+def test_rivers_end_at_the_declared_sea(tmp_path):
+    assert "sea-level=0" in terrain("flow", COAST, tmp_path / "out.tif")["recipe"]

@@ -47,7 +47,7 @@ TEST(water_and_shores_match_their_definition) {
         *trn_cell(dem, x, y) = floorf(*trn_cell(dem, x, y) / 25) - 2;
     }
     static uint32_t flags[90][150];
-    trn_flag_water(dem, dem.window, flags[0], 150, 1, 2);
+    trn_flag_water(dem, NAN, dem.window, flags[0], 150, 1, 2);
     int counts[3] = {0}, wrong = 0;
     EACH_CELL(dem, x, y) {
         uint32_t expected = is_water(dem, x, y);

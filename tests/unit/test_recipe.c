@@ -27,6 +27,7 @@ TEST(text_as_people_type_it_means_the_same) {
 TEST(errors_name_the_cause_and_the_nearest_valid_thing) {
     static const char *const cases[][2] = {
         {"method=fbm,ocatves=3", "did you mean 'octaves'"},
+        {"octaves=3", "belongs to the method fbm"},
         {"resolution=3", "did you mean 'res'"},
         {"method=fmb", "did you mean 'fbm'"},
         {"method=fbm,noise=simplx", "did you mean 'simplex'"},
