@@ -172,7 +172,7 @@ const trn_operation trn_fill_voids_smooth = {
     .summary = "Fill holes in a DEM with the most accurate smooth surface",
     .help = "Bends a thin plate over each void, stiff along the ridges and valleys around it so that they carry on "
             "through. Measured cells keep their bits. Memory follows the voids, not the raster.",
-    TRN_EXAMPLES("dem.tif filled.tif", "--reference coarse.tif --provenance sources.tif dem.tif patched.tif",
+    TRN_EXAMPLES("dem.tif filled.tif", "--reference lidar.tif --provenance sources.tif dem.tif patched.tif",
                  "--voids all --test-holes 50 dem.tif whole.tif"),
     .parameters = parameters,
     .inputs = inputs,

@@ -17,6 +17,7 @@ dependencies:
   - cunit
   - matplotlib-base
   - pytest
+  - pytest-xdist
   - scipy
   - rioxarray
   - dask-core
