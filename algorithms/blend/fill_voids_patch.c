@@ -106,7 +106,7 @@ static trn_status follow_reference(const trn_void_patch *patch, trn_context *con
 static void raise_to(const trn_void_patch *patch, float floor) {
     float *restrict heights = patch->heights;
     for (int64_t i = 0, cells = trn_cell_count(patch->window); i < cells; i++)
-        heights[i] = (patch->roles[i] == TRN_CELL_FREE) & (heights[i] < floor) ? floor : heights[i];
+        heights[i] = ((patch->roles[i] == TRN_CELL_FREE) & (heights[i] < floor)) ? floor : heights[i];
 }
 
 /* Where nothing was measured below 0, that is the sea's level. */

@@ -11,6 +11,9 @@ enum { TRACE, ALONG, ACROSS, WEIGHT, HEIGHT, FREE, PLANES };
 
 enum { NEAR_FREE = 2 * TRN_HAS_SOUTH }; /* kept among the plate's `differences` */
 
+/* Beyond this radius a draft is mostly guesswork, so it is trusted less and blurred more. */
+enum { VAST = 64 };
+
 typedef struct {
     const trn_void_patch *patch;
     trn_plate plate;
@@ -81,7 +84,8 @@ static void average_heights(const bending *self, bool with_fill) {
 static void square_hessians(const bending *self, double relief) {
     const trn_coarse_plane *planes = self->planes;
     const int width = planes->width;
-    const float trust = 0.15F; /* in the draft, beside measured ground */
+    /* In the draft, beside measured ground. */
+    const float trust = self->patch->radius > VAST ? 0.15F : 0.6F;
     for (int y = 1; y + 1 < planes->height; y++) {
         const trn_spacing spacing = self->patch->spacing[y * planes->step];
         const float ratio = (float)(spacing.y / spacing.x), scale = (float)(1 / relief);
@@ -170,7 +174,7 @@ static void read_curvature(const bending *self, double relief, bool with_fill) {
     memset(planes->cells, 0, (size_t)(HEIGHT * planes->width * planes->height) * sizeof(float));
     average_heights(self, with_fill);
     square_hessians(self, relief);
-    const double spread = 0.4 * self->patch->radius / planes->step;
+    const double spread = (self->patch->radius > VAST ? 0.4 : 0.32) * self->patch->radius / planes->step;
     for (int plane = TRACE; plane <= WEIGHT; plane++)
         blur(&planes[plane], (int)(2 * spread * spread) + 2, planes[HEIGHT].cells);
     if (weigh_planes(self))

@@ -69,7 +69,7 @@ def error_shares(path: Path, radius: int, seed: int) -> list[float]:
 def accuracy(folder: Path) -> None:
     whole = [path for path in sorted(folder.iterdir()) if path.suffix != ".md" and np.isfinite(read(path)).all()]
     for radius in (8, 32):
-        shares = np.mean([error_shares(path, radius, seed) for path in whole for seed in (1, 2)], axis=0)
+        shares = np.mean([error_shares(path, radius, seed) for path in whole for seed in range(1, 13)], axis=0)
         print(f"RMSE over GDAL's, {len(whole)} DEMs, radius {radius}:", end=" ")
         print("smooth {:.3f}, without drain {:.3f}, textured {:.3f}".format(*shares))
 
