@@ -48,21 +48,24 @@ trn_status trn_find_operation(const char *verb, const char *method, const trn_op
                               trn_context *context) {
     const char *verbs[TRN_COUNT(operations)] = {0}, *methods[TRN_COUNT(operations)] = {0};
     int verb_count = 0, method_count = 0;
-    *operation = operations[0];
     for (int i = 0; operations[i]; i++) {
-        *operation = operations[i];
         if (i == 0 || strcmp(operations[i - 1]->verb, operations[i]->verb) != 0)
             verbs[verb_count++] = operations[i]->verb;
         if (!trn_same_name(operations[i]->verb, verb))
             continue;
-        if (!method || (operations[i]->method && trn_same_name(operations[i]->method, method)))
+        if (!method || (operations[i]->method && trn_same_name(operations[i]->method, method))) {
+            *operation = operations[i];
             return TRN_OK;
-        if (!operations[i]->method)
-            return trn_fail(context, TRN_BAD_REQUEST, "%s has no methods", operations[i]->verb);
+        }
+        if (!operations[i]->method) {
+            trn_fail(context, TRN_BAD_REQUEST, "%s has no methods", operations[i]->verb);
+            return TRN_BAD_REQUEST;
+        }
         methods[method_count++] = operations[i]->method;
     }
-    return method_count ? trn_refuse_choice("method", method, methods, context)
-                        : trn_refuse_choice("verb", verb, verbs, context);
+    trn_refuse_choice(method_count ? "method" : "verb", method_count ? method : verb, method_count ? methods : verbs,
+                      context);
+    return TRN_BAD_REQUEST;
 }
 
 static bool takes(const trn_operation *operation, const char *key) {

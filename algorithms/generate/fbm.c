@@ -160,7 +160,7 @@ const trn_operation trn_generate_fbm = {
     .verb = "generate",
     .method = "fbm",
     .summary = "Generate fractal noise terrain",
-    .help = "Sums octaves of Perlin or simplex noise. It is the fastest method, and a good start for erosion. "
+    .help = "Sums octaves of Perlin or simplex noise. It is quick, and a good start for erosion. "
             "It has no drainage of its own.",
     TRN_EXAMPLES("--method fbm --seed 42 --size 2048x2048 hills.tif",
                  "--method fbm --form ridged --warp 800 --relief 2500 --size 1024x1024 ridges.tif",
