@@ -181,9 +181,8 @@ static trn_status set_value(const trn_parameter *row, const char *typed, void *v
 static trn_status check_key(const trn_binding *bindings, const trn_pairs *pairs, int index, trn_context *context) {
     const char *key = pairs->items[index].key;
     const trn_parameter *found = NULL;
-    for (const trn_binding *binding = bindings; binding->settings; binding++)
-        for (const trn_parameter *row = binding->table; row && row->name && !found; row++)
-            found = trn_same_name(row->name, key) ? row : NULL;
+    for (const trn_binding *binding = bindings; binding->settings && !found; binding++)
+        found = trn_row_named(binding->table, key);
     if (!found && !trn_same_name(key, "method")) {
         trn_suggestion suggestion = {.typed = key};
         for (const trn_binding *binding = bindings; binding->settings; binding++)

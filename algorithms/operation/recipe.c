@@ -95,10 +95,8 @@ const trn_operation *trn_recipe_operation(const trn_recipe *recipe) {
 }
 
 const void *trn_recipe_value(const trn_recipe *recipe, const char *name) {
-    for (const trn_parameter *row = recipe->operation->parameters; row && row->name; row++)
-        if (strcmp(row->name, name) == 0)
-            return (const char *)recipe->settings + row->offset;
-    return NULL;
+    const trn_parameter *row = trn_row_named(recipe->operation->parameters, name);
+    return row ? (const char *)recipe->settings + row->offset : NULL;
 }
 
 char *trn_recipe_text(const trn_recipe *recipe) {
